@@ -1,0 +1,1 @@
+"""Frozen records, the strategy table, errors, settings and paths."""

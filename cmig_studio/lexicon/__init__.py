@@ -1,0 +1,1 @@
+"""Look-up in the model-written lexicon of concepts, properties and idioms."""
