@@ -1,0 +1,1 @@
+"""Decks, files and metadata."""

@@ -1,0 +1,1 @@
+"""Image generators, one file each, behind the interface in `base`."""

@@ -1,0 +1,88 @@
+"""The interface of an image generator."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+from msgspec import Struct
+
+from cmig_studio.core.aspect import ASPECTS
+from cmig_studio.core.picture import Recipe
+from cmig_studio.core.reasoning import Reasoning
+from cmig_studio.core.settings import Service, Settings
+from cmig_studio.core.task import Task
+
+
+class Capabilities(Struct, frozen=True, kw_only=True):
+    """What the chosen model supports. The window shows no control for the rest."""
+
+    aspects: tuple[str, ...] = ASPECTS
+    # The default comes first.
+    qualities: tuple[str, ...] = ()
+    # The largest seed it takes; None where it takes none.
+    max_seed: int | None = None
+    reference: bool = False
+    # Whether the service or the model checks what it is asked for.
+    moderated: bool = False
+    paid: bool = False
+    # How many requests may run at once.
+    concurrency: int = 1
+
+
+class Request(Struct, frozen=True):
+    """One picture. The recipe is complete but for its cost."""
+
+    recipe: Recipe
+    reasoning: Reasoning
+    # A PNG or JPEG file.
+    reference: bytes | None = None
+
+
+class Drawn(Struct, frozen=True):
+    # The file exactly as the generator sent it.
+    data: bytes
+    cost: float | None = None
+
+
+class Generator(ABC):
+    name: ClassVar[str]
+    label: ClassVar[str]
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.service = settings.generators.get(self.name, Service())
+
+    @property
+    def model(self) -> str:
+        return self.service.model
+
+    @property
+    @abstractmethod
+    def capabilities(self) -> Capabilities: ...
+
+    @abstractmethod
+    def draw(self, request: Request, task: Task, accepted: Callable[[str], None]) -> Drawn:
+        """Makes the picture, on a worker thread.
+
+        Once a paid request may have been accepted, this waits for its picture even after Cancel. A service
+        whose jobs outlive the connection passes `accepted` a ticket, which `collect` can redeem later.
+        """
+
+    def collect(self, ticket: str, task: Task) -> Drawn:
+        raise NotImplementedError
+
+    def price(self, recipe: Recipe) -> float | None:
+        """The estimate for one picture in US dollars; None where it is not known."""
+        return 0.0
+
+    def check(self, task: Task) -> str:
+        """Test Connection: says what it found, free of charge, or raises what is wrong."""
+        return ""
+
+    def notice(self) -> str:
+        """What the designer must hear before the first picture, such as the size of a download."""
+        return ""
+
+    def prompt_cut(self, prompt: str) -> int | None:
+        """How many characters of the prompt the model reads, if it would not read them all."""
+        return None

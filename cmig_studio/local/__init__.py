@@ -1,0 +1,1 @@
+"""The model process, the only importer of torch, and its client."""

@@ -1,0 +1,1 @@
+"""METCL: prototypes, their combination, and metaphor families."""

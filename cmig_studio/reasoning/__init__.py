@@ -1,0 +1,1 @@
+"""CMIG's steps, and the reasoners that write them."""

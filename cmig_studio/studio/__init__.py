@@ -1,0 +1,1 @@
+"""The Python API and the only writer: edits, undo and jobs."""
