@@ -88,3 +88,13 @@ class Picture(Struct, frozen=True, kw_only=True):
     recipe: Recipe = Recipe()
     marks: Marks = Marks()
     scores: Scores = Scores()
+
+
+class Ticket(Struct, frozen=True, kw_only=True):
+    """A paid job that a service has accepted and not yet delivered. Its id becomes the picture's."""
+
+    id: Id = field(default_factory=new_id)
+    metaphor: Id
+    version: Id
+    recipe: Recipe
+    claim: str = ""

@@ -6,11 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
+from cmig_studio.core.aspect import ASPECTS
 from cmig_studio.core.reasoning import Reasoning
 
 # Ids become file names, so one from someone else's project must not be able to name a path.
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-z]{1,40}\Z")]
 Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+Aspect = Annotated[str, Meta(pattern=rf"\A({'|'.join(ASPECTS)})\Z")]
 
 
 def new_id() -> str:
@@ -40,7 +42,7 @@ class Project(Struct, frozen=True):
     brief: str = ""
     note: Note = Note()
     style: Style = Style()
-    aspect: str = "1:1"
+    aspect: Aspect = "1:1"
 
 
 class Metaphor(Struct, frozen=True):

@@ -68,6 +68,8 @@ class Reasoning(Struct, frozen=True):
     dominant: Step[Prompt] | None = None
     weakening: Step[Prompt] | None = None
     omission: Step[Prompt] | None = None
+    # Choices about chips that the reasoner no longer proposes. They apply again if the chip comes back.
+    dormant: tuple[Attribute, ...] = ()
     # Counts the presses of "Another take".
     take: int = 0
     # The designer's choice of pictogram, by the name of the domain that it stands for.

@@ -1,7 +1,6 @@
 """The order of CMIG's steps, what each follows from, and when one is out of date."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -15,6 +14,8 @@ from cmig_studio.core.task import Task
 from cmig_studio.reasoning.base import Reasoner
 
 STEPS: tuple[StepName, ...] = ("domains", "meaning", "attributes", "dependency", "interference", *STRATEGIES)
+
+Chips = tuple[Attribute, ...]
 
 
 def step_of(reasoning: Reasoning, name: StepName) -> Step[Any] | None:
@@ -93,17 +94,21 @@ def ask(reasoner: Reasoner, given: Reasoning, name: StepName, task: Task) -> obj
 
 def with_step(reasoning: Reasoning, name: StepName, value: Any, author: str) -> Reasoning:
     if name == "attributes":
-        value = merge_attributes(reasoning.chips, value)
+        value, dormant = _under_edits(value, (*reasoning.dormant, *reasoning.chips))
+        reasoning = replace(reasoning, dormant=dormant)
     return replace(reasoning, **{name: Step(value, author, fingerprint(reasoning, name))})
 
 
-def merge_attributes(old: Iterable[Attribute], fresh: Iterable[Attribute]) -> tuple[Attribute, ...]:
-    """Fresh attributes under the designer's edits. A choice lapses with its chip; typed words never do."""
+def _under_edits(fresh: Chips, old: Chips) -> tuple[Chips, Chips]:
+    """Fresh attributes with the designer's edits laid over them, and the choices left without a chip."""
     edits = {(chip.proposed or chip).name.casefold(): chip for chip in old if chip.edited}
-    merged = [edits.pop(chip.name.casefold(), chip) for chip in fresh]
-    merged += [chip for chip in edits.values() if chip.proposed is None or chip.proposed.name != chip.name]
-    typed = {chip.name.casefold() for chip in merged if chip.edited}
-    return tuple(chip for chip in merged if chip.edited or chip.name.casefold() not in typed)
+    chips = [edits.pop(chip.name.casefold(), chip) for chip in fresh]
+    dormant = tuple(chip for chip in edits.values() if chip.proposed and chip.proposed.name == chip.name)
+    chips += [chip for chip in edits.values() if chip not in dormant]
+    # Where a name stands twice, the designer's chip wins.
+    unique = {chip.name.casefold(): chip for chip in chips}
+    unique.update({chip.name.casefold(): chip for chip in chips if chip.edited})
+    return tuple(unique.values()), dormant
 
 
 def bring_up_to_date(reasoning: Reasoning, reasoner: Reasoner, task: Task) -> Reasoning:
@@ -112,3 +117,11 @@ def bring_up_to_date(reasoning: Reasoning, reasoner: Reasoner, task: Task) -> Re
         if is_due(reasoning, name):
             reasoning = with_step(reasoning, name, ask(reasoner, reasoning, name, task), reasoner.label)
     return reasoning
+
+
+def confirmed(reasoning: Reasoning) -> Reasoning:
+    """The designer's steps, accepted as still true of the steps before them as they now stand."""
+    own = {name: step for name in STEPS if (step := step_of(reasoning, name)) and step.author == DESIGNER}
+    return replace(
+        reasoning, **{name: replace(step, inputs=fingerprint(reasoning, name)) for name, step in own.items()}
+    )

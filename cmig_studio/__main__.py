@@ -1,0 +1,3 @@
+from cmig_studio.cli.app import main
+
+main()

@@ -1,0 +1,55 @@
+"""The `cmig-studio` command."""
+
+import io
+import sys
+from pathlib import Path
+
+import typer
+
+from cmig_studio.cli import pictures, reasoning
+from cmig_studio.cli.common import ProjectPath, warn
+from cmig_studio.core.errors import StudioError
+
+app = typer.Typer(
+    help="Turn a metaphor into a picture. With no command, it opens the window.",
+    add_completion=False,
+    # A traceback with local variables could show a key.
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback(invoke_without_command=True)
+def window(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        _show_window(None)
+
+
+@app.command("open")
+def open_project(project: ProjectPath) -> None:
+    """Open a project in the window."""
+    _show_window(project)
+
+
+for command in (reasoning.analyze, pictures.run, reasoning.ideas, pictures.score, pictures.show):
+    app.command()(command)
+
+
+def _show_window(project: Path | None) -> None:
+    from cmig_studio.gui.display import check_display
+
+    check_display()
+    from cmig_studio.gui.app import show_window
+
+    raise typer.Exit(show_window(project))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="cmig-studio")
+    except StudioError as error:
+        warn(str(error))
+        sys.exit(1)

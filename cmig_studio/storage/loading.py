@@ -1,0 +1,120 @@
+"""Reads a whole project, so that a damaged or missing file costs only itself."""
+
+import re
+from contextlib import suppress
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from cmig_studio.core.errors import BadInput, StorageError
+from cmig_studio.core.files import read_bytes
+from cmig_studio.core.i18n import tr
+from cmig_studio.core.picture import Picture, Ticket
+from cmig_studio.core.project import Metaphor, Project, Version
+from cmig_studio.storage import layout
+from cmig_studio.storage.folder import ProjectFolder
+
+Stored = TypeVar("Stored", Metaphor, Version, Picture, Ticket)
+_IMAGE_FILE = re.compile(r"([0-9a-z]{1,40})\.(png|jpg|webp|tif|avif|heic)")
+
+
+class Contents(Struct):
+    """Every record of a project, by id, oldest first."""
+
+    project: Project = field(default_factory=Project)
+    metaphors: dict[str, Metaphor] = {}
+    versions: dict[str, Version] = {}
+    pictures: dict[str, Picture] = {}
+    tickets: dict[str, Ticket] = {}
+
+    def records(self) -> list[layout.Record]:
+        return [
+            self.project,
+            *self.metaphors.values(),
+            *self.versions.values(),
+            *self.pictures.values(),
+            *self.tickets.values(),
+        ]
+
+
+def load(folder: ProjectFolder) -> Contents:
+    _refuse_newer_format(folder)
+    head = folder.read(layout.PROJECT_FILE, layout.ProjectFile)
+    contents = Contents(
+        head.project if head else Project(title=folder.root.name),
+        _read_all(folder, Metaphor),
+        _read_all(folder, Version),
+        _read_all(folder, Picture),
+        _read_all(folder, Ticket),
+    )
+    _rebuild_lost_metaphors(contents)
+    _adopt_images_without_records(folder, contents)
+    return contents
+
+
+def _refuse_newer_format(folder: ProjectFolder) -> None:
+    path = folder.path(layout.PROJECT_FILE)
+    with suppress(BadInput, msgspec.DecodeError, RecursionError):
+        data = read_bytes(path, layout.MAX_RECORD_BYTES) if path.is_file() else b""
+        if msgspec.json.decode(data, type=layout.FormatMark).format > layout.FORMAT:
+            raise StorageError(tr("This project was saved by a newer CMIG Studio. Update to open it."))
+
+
+def _read_all(folder: ProjectFolder, schema: type[Stored]) -> dict[str, Stored]:
+    place = layout.FOLDERS[schema]
+    files = {*folder.names_in(place), *folder.names_in(f"{layout.BACKUP_FOLDER}/{place}")}
+    records: dict[str, Stored] = {}
+    for file in sorted(files):
+        if file.startswith(".") or not file.endswith(".json"):
+            continue
+        record = folder.read(f"{place}/{file}", schema)
+        if record and file == f"{record.id}.json":
+            records[record.id] = record
+        elif record:
+            message = tr("{name} looks like a sync client's conflicted copy. It is untouched, and not shown.")
+            folder.notify(message.format(name=f"{place}/{file}"))
+    return records
+
+
+def _rebuild_lost_metaphors(contents: Contents) -> None:
+    for version in reversed(contents.versions.values()):
+        if version.metaphor not in contents.metaphors:
+            contents.metaphors[version.metaphor] = Metaphor(version.metaphor, version.reasoning, version.id)
+    for picture in contents.pictures.values():
+        if picture.metaphor not in contents.metaphors:
+            contents.metaphors[picture.metaphor] = Metaphor(picture.metaphor)
+
+
+def _adopt_images_without_records(folder: ProjectFolder, contents: Contents) -> None:
+    """An image is written before its record, so a crash between the two leaves one of these."""
+    place = layout.FOLDERS[Picture]
+    for file in folder.names_in(place):
+        match = _IMAGE_FILE.fullmatch(file)
+        if match and match[1] not in contents.pictures:
+            with suppress(BadInput, StorageError):
+                contents.pictures[match[1]] = _record_for(folder, f"{place}/{file}", match[1], contents)
+
+
+def _record_for(folder: ProjectFolder, name: str, picture_id: str, contents: Contents) -> Picture:
+    from cmig_studio.core import imaging
+
+    path = folder.path(name)
+    header = imaging.inspect(read_bytes(path, imaging.MAX_PICTURE_BYTES) if path.is_file() else b"")
+    if path.suffix != f".{header.suffix}":
+        raise BadInput(name)
+    if not contents.metaphors:
+        holder = Metaphor()
+        contents.metaphors[holder.id] = holder
+    ticket = contents.tickets.get(picture_id)
+    picture = Picture(
+        id=picture_id,
+        metaphor=ticket.metaphor if ticket else next(reversed(contents.metaphors)),
+        suffix=header.suffix,
+        width=header.width,
+        height=header.height,
+    )
+    if ticket:
+        return msgspec.structs.replace(picture, version=ticket.version, recipe=ticket.recipe)
+    folder.notify(tr("{name} had lost its record. It is in the gallery as an import.").format(name=name))
+    return picture

@@ -1,0 +1,288 @@
+"""The open project: its records, and the one path by which they change."""
+
+import shutil
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cmig_studio.core.errors import BadInput, StorageError
+from cmig_studio.core.i18n import tr
+from cmig_studio.core.paths import data_dir
+from cmig_studio.core.picture import Marks, Picture, Ticket
+from cmig_studio.core.project import Metaphor, Project, Version, new_id
+from cmig_studio.core.reasoning import Reasoning
+from cmig_studio.storage import layout
+from cmig_studio.storage.folder import ProjectFolder
+from cmig_studio.storage.loading import Contents, load
+from cmig_studio.storage.saver import Saver
+from cmig_studio.studio.events import Events
+from cmig_studio.studio.undo import Editable, UndoStack, UndoStep
+
+
+def drafts_dir() -> Path:
+    """Where a project lives until it has a name."""
+    return (data_dir() / "drafts").resolve()
+
+
+class Document:
+    """Safe to use from any thread. Hold `lock` to read and change a record as one act."""
+
+    def __init__(self, path: Path | None, events: Events, read_only: bool = False) -> None:
+        self.events = events
+        self.lock = threading.RLock()
+        self.history = UndoStack()
+        self.notices: list[str] = []
+        self._read_only = read_only
+        root = path.parent if path and path.name == layout.PROJECT_FILE else path
+        folder = ProjectFolder(root or drafts_dir() / new_id(), self.notify)
+        if folder.root.is_file() or (read_only and not folder.holds_project):
+            raise StorageError(tr("{path} is not a CMIG Studio project.").format(path=path))
+        self._started = folder.holds_project
+        if path and not read_only:
+            folder.lock()
+        try:
+            title = folder.root.name if path else ""
+            self._contents = load(folder) if self._started else Contents(Project(title=title))
+        except BaseException:
+            folder.unlock()
+            raise
+        self.saver = Saver(folder, lambda: events.announce("saving"))
+
+    # Reading
+
+    @property
+    def path(self) -> Path:
+        return self.saver.folder.root
+
+    @property
+    def is_draft(self) -> bool:
+        return self.path.parent == drafts_dir()
+
+    @property
+    def is_started(self) -> bool:
+        """False until the first edit, before which there is no folder."""
+        return self._started
+
+    @property
+    def project(self) -> Project:
+        return self._contents.project
+
+    def metaphor(self, metaphor_id: str) -> Metaphor:
+        return self._contents.metaphors[metaphor_id]
+
+    def metaphors(self, trashed: bool = False) -> list[Metaphor]:
+        return [each for each in list(self._contents.metaphors.values()) if each.trashed == trashed]
+
+    def version(self, version_id: str | None) -> Version | None:
+        return self._contents.versions.get(version_id or "")
+
+    def versions(self, metaphor_id: str) -> list[Version]:
+        return [each for each in list(self._contents.versions.values()) if each.metaphor == metaphor_id]
+
+    def picture(self, picture_id: str) -> Picture:
+        return self._contents.pictures[picture_id]
+
+    def has_picture(self, picture_id: str) -> bool:
+        return picture_id in self._contents.pictures
+
+    def pictures(self, metaphor_id: str | None = None, trashed: bool = False) -> list[Picture]:
+        """Oldest first. The pictures of a closed metaphor count as trashed."""
+        closed = {each.id for each in self.metaphors(trashed=True)}
+        return [
+            each
+            for each in list(self._contents.pictures.values())
+            if metaphor_id in (None, each.metaphor)
+            and (each.marks.trashed or each.metaphor in closed) == trashed
+        ]
+
+    def tickets(self) -> list[Ticket]:
+        return list(self._contents.tickets.values())
+
+    def reasoning_of(self, picture: Picture) -> Reasoning:
+        version = self.version(picture.version)
+        return (version or self.metaphor(picture.metaphor)).reasoning
+
+    def place_of(self, picture: Picture) -> Path:
+        """Where the picture's file belongs, to tell a person. Read it through `image`."""
+        return self.path / layout.image_name(picture)
+
+    def yardstick(self, picture: Picture) -> Reasoning:
+        """The reasoning whose meaning a picture answers to: today's, unless the metaphor is now another."""
+        made_from, now = self.reasoning_of(picture), self.metaphor(picture.metaphor).reasoning
+        return now if (now.target, now.source) == (made_from.target, made_from.source) else made_from
+
+    def image_path(self, picture: Picture) -> Path:
+        return self.saver.folder.path(layout.image_name(picture))
+
+    def image(self, picture: Picture) -> Path | bytes:
+        """The picture's file, or its bytes while the disk refuses them."""
+        return self.saver.unwritten_image(layout.image_name(picture)) or self.image_path(picture)
+
+    # Edits, which undo covers
+
+    def commit(self, label: str, after: dict[str, Editable], merge: str = "") -> None:
+        """Records undo, saves and announces. Commits in a row with the same `merge` undo as one."""
+        with self.lock:
+            before = {id: self._editable(id, record) for id, record in after.items()}
+            if before != after:
+                self._check_writable()
+                self.history.record(UndoStep(label, before, after, merge))
+                self._restore(after)
+
+    def change_project(self, label: str, merge: str = "", **fields: object) -> None:
+        with self.lock:
+            self.commit(label, {self.project.id: replace(self.project, **fields)}, merge)
+
+    def change_metaphor(self, metaphor_id: str, label: str, merge: str = "", **fields: object) -> None:
+        with self.lock:
+            self.commit(label, {metaphor_id: replace(self.metaphor(metaphor_id), **fields)}, merge)
+
+    def mark(self, picture_ids: Iterable[str], label: str, merge: str = "", **fields: object) -> None:
+        if fields.get("stars", 0) not in range(6):
+            raise BadInput(tr("A picture has from 0 to 5 stars."))
+        with self.lock:
+            self.commit(label, {id: replace(self.picture(id).marks, **fields) for id in picture_ids}, merge)
+
+    def undo(self) -> UndoStep | None:
+        with self.lock:
+            if step := self.history.undo():
+                self._restore(step.before)
+            return step
+
+    def redo(self) -> UndoStep | None:
+        with self.lock:
+            if step := self.history.redo():
+                self._restore(step.after)
+            return step
+
+    # Facts, which undo leaves alone
+
+    def blank_metaphor(self) -> Metaphor:
+        """An empty metaphor to type into. It reaches the disk with its first edit."""
+        metaphor = Metaphor()
+        self._contents.metaphors[metaphor.id] = metaphor
+        self.events.announce("metaphor", metaphor.id)
+        return metaphor
+
+    def pin_version(self, metaphor_id: str, reasoning: Reasoning | None = None) -> Version:
+        """The version that holds this reasoning, by default the metaphor's own, made if there is none."""
+        with self.lock:
+            metaphor = self.metaphor(metaphor_id)
+            wanted = reasoning or metaphor.reasoning
+            version = next((each for each in self.versions(metaphor_id) if each.reasoning == wanted), None)
+            if version is None:
+                version = Version(metaphor=metaphor_id, reasoning=wanted, parent=metaphor.base)
+                self.store(version)
+            if reasoning is None and metaphor.base != version.id:
+                self.store(replace(metaphor, base=version.id))
+            return version
+
+    def add_picture(self, picture: Picture, data: bytes) -> None:
+        """Returns once the picture is on the disk, or the failure is shown and it waits in memory."""
+        with self.lock:
+            self._start()
+            self.saver.put(layout.image_name(picture), data)
+            self.store(picture)
+        self.saver.flush()
+
+    def change_picture(self, picture_id: str, change: Callable[[Picture], Picture]) -> None:
+        with self.lock:
+            changed = change(self.picture(picture_id))
+            if changed != self.picture(picture_id):
+                self.store(changed)
+
+    def discard_ticket(self, ticket: Ticket) -> None:
+        with self.lock:
+            if self._contents.tickets.pop(ticket.id, None):
+                self.saver.put(layout.record_name(ticket), None)
+
+    def store(self, record: layout.Record) -> None:
+        with self.lock:
+            self._start()
+            self.saver.put(layout.record_name(record), record)
+            match record:
+                case Project():
+                    self._contents.project = record
+                    self.events.announce("project")
+                case Metaphor():
+                    self._contents.metaphors[record.id] = record
+                    self.events.announce("metaphor", record.id)
+                case Version():
+                    self._contents.versions[record.id] = record
+                    self.events.announce("version", record.id)
+                case Picture():
+                    self._contents.pictures[record.id] = record
+                    self.events.announce("picture", record.id)
+                case Ticket():
+                    self._contents.tickets[record.id] = record
+
+    def notify(self, notice: str) -> None:
+        self.notices.append(notice)
+        self.events.announce("notice")
+
+    # The folder
+
+    def save(self) -> None:
+        if not self.saver.flush():
+            raise StorageError(self.saver.failure)
+
+    def save_as(self, path: Path) -> None:
+        """Carries on in a new folder. A named project stays behind as it is; a draft is moved."""
+        new = ProjectFolder(path, self.notify)
+        if new.root.exists() and (new.root.is_file() or any(new.root.iterdir())):
+            raise StorageError(tr("{path} already exists. Choose a new name.").format(path=path))
+        self.saver.flush()
+        with self.saver.paused():
+            old, was_draft = self.saver.folder, self.is_draft
+            with self.lock:
+                records = self._contents.records()
+            new.lock()
+            try:
+                old.copy_images_to(new, [layout.image_name(r) for r in records if isinstance(r, Picture)])
+                for record in records:
+                    new.write(record)
+            except OSError as error:
+                new.unlock()
+                raise StorageError(tr("Not saved: {cause}").format(cause=error.strerror)) from None
+            self.saver.folder = new
+        old.unlock()
+        if was_draft:
+            shutil.rmtree(old.root, ignore_errors=True)
+        if not self.project.title or self.project.title == old.root.name:
+            self.store(replace(self.project, title=new.root.name))
+        self.save()
+
+    def close(self) -> None:
+        self.saver.flush()
+        self.saver.close()
+        self.saver.folder.unlock()
+
+    def _check_writable(self) -> None:
+        if self._read_only:
+            raise StorageError(tr("This project was opened only for reading."))
+
+    def _start(self) -> None:
+        self._check_writable()
+        if not self._started:
+            if self.is_draft:
+                self.saver.folder.lock()
+            self._started = True
+            self.store(self.project)
+
+    def _editable(self, id: str, like: Editable) -> Editable:
+        match like:
+            case Project():
+                return self.project
+            case Metaphor():
+                # Undoing a new metaphor closes it, which keeps any pictures made from it.
+                return self._contents.metaphors.get(id) or replace(like, trashed=True)
+            case Version():
+                return self._contents.versions[id]
+            case Marks():
+                return self.picture(id).marks
+
+    def _restore(self, records: dict[str, Editable]) -> None:
+        for id, record in records.items():
+            self.store(replace(self.picture(id), marks=record) if isinstance(record, Marks) else record)

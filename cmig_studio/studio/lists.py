@@ -1,0 +1,47 @@
+"""Reads a list of metaphors: one a line, or a table."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from cmig_studio.core.errors import BadInput
+from cmig_studio.core.files import read_text
+from cmig_studio.core.i18n import tr
+from cmig_studio.core.tables import check_row_count, read_table
+
+TEXT_COLUMNS = ("text", "metaphor", "sentence")
+
+
+class Entry(Struct, frozen=True):
+    text: str
+    target: str | None = None
+    source: str | None = None
+    meaning: str | None = None
+
+
+def read_list(path: Path, key_columns: tuple[str, ...] = TEXT_COLUMNS) -> list[Entry]:
+    text = read_text(path)
+    table = read_table(text, key_columns)
+    if table is not None:
+        entries = [_entry(row) for _, row in table]
+    elif path.suffix.lower() in (".csv", ".tsv"):
+        entries = _single_column(text, path)
+    else:
+        entries = [Entry(line.strip()) for line in text.replace("\r", "\n").split("\n") if line.strip()]
+    check_row_count(len(entries))
+    if not entries:
+        raise BadInput(tr("{name} holds no metaphors.").format(name=path.name))
+    return entries
+
+
+def _entry(row: dict[str, str]) -> Entry:
+    text = next((row[name] for name in TEXT_COLUMNS if row.get(name)), "")
+    return Entry(text, row.get("target") or None, row.get("source") or None, row.get("meaning") or None)
+
+
+def _single_column(text: str, path: Path) -> list[Entry]:
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) > 1 and any(all(mark in line and line[0] != '"' for line in lines) for mark in ",;\t"):
+        message = tr("{name} has several columns, and none is headed text, metaphor or sentence.")
+        raise BadInput(message.format(name=path.name))
+    return [_entry(row) for _, row in read_table(f"text\n{text}", TEXT_COLUMNS) or []]

@@ -1,0 +1,175 @@
+"""Keeps the pictures' scores, and the fit of the prompts being edited, up to date."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from cmig_studio.core.errors import Cancelled, StorageError, StudioError
+from cmig_studio.core.i18n import tr
+from cmig_studio.core.picture import Caption, Picture, Score, Scores
+from cmig_studio.core.reasoning import DESIGNER
+from cmig_studio.core.settings import Settings
+from cmig_studio.core.strategy import STRATEGIES, Strategy
+from cmig_studio.core.task import Task
+from cmig_studio.local.catalogue import ModelInfo, model_info
+from cmig_studio.reasoning.registry import make_chat
+from cmig_studio.scoring.scorer import SCORING_ROLES, Scorer, Subject
+from cmig_studio.studio.document import Document
+from cmig_studio.studio.events import Change
+from cmig_studio.studio.jobs import Jobs
+
+# Scoring starts once the typing has paused this long.
+SETTLE_SECONDS = 0.8
+
+
+class Measurer:
+    def __init__(self, document: Document, jobs: Jobs, settings: Callable[[], Settings]) -> None:
+        self._document, self._jobs, self._settings = document, jobs, settings
+        # Why a model could not be downloaded, by its role.
+        self.refusals: dict[str, str] = {}
+        # What each picture was last scored as, so that a failure is not tried again unasked.
+        self._tried: dict[str, Subject] = {}
+        self._fits: dict[tuple[str, Strategy], tuple[str, Score]] = {}
+        self._edited: set[str] = set()
+        self._wanted = threading.Event()
+        self._stop = Task()
+
+    def absent_models(self) -> list[ModelInfo]:
+        settings = self._settings()
+        roles = [role for role in SCORING_ROLES if role != "captioner" or settings.captioner == "local"]
+        return [info for role in roles if (info := model_info(role, settings)).state != "ready"]
+
+    def download(self, task: Task) -> None:
+        """Fetches the absent models, smallest first. One that can't be had does not stop the others."""
+        from cmig_studio.local.downloads import download
+
+        for info in sorted(self.absent_models(), key=lambda info: info.size_bytes or 0):
+            if info.role in self.refusals:
+                continue
+            try:
+                download(info.role, self._settings(), task)
+                self._tried.clear()
+            except Cancelled:
+                raise
+            except StudioError as error:
+                self.refusals[info.role] = str(error)
+
+    def score(self, task: Task) -> None:
+        """Measures each picture whose scores are missing, or were made for another meaning or model."""
+        due = self._due()
+        ids = list(due)
+        self._tried.update(due)
+        for index, scores in self._scorer().score(list(due.values()), task):
+            self._document.change_picture(ids[index], partial(_scored, scores))
+            if scores.caption:
+                self._tried[ids[index]] = replace(due[ids[index]], caption=scores.caption)
+
+    def prompt_fit(self, metaphor_id: str, strategy: Strategy) -> Score | None:
+        """The fit of the prompt as it stands, known before paying for a picture."""
+        reasoning = self._document.metaphor(metaphor_id).reasoning
+        prompt, score = self._fits.get((metaphor_id, strategy), ("", None))
+        current = score and (prompt, score.against) == (
+            reasoning.prompt(strategy).text,
+            reasoning.meaning_text,
+        )
+        return score if current else None
+
+    # In the background, for the window
+
+    def follow_edits(self) -> None:
+        self._document.events.subscribe(self._changed)
+        self._edited.update(metaphor.id for metaphor in self._document.metaphors())
+        self._wanted.set()
+        threading.Thread(target=self._follow, name="cmig-measurer", daemon=True).start()
+
+    def retry(self) -> None:
+        self.refusals.clear()
+        self._tried.clear()
+        self._edited.update(metaphor.id for metaphor in self._document.metaphors())
+        self._wanted.set()
+
+    def close(self) -> None:
+        self._stop.cancel()
+        self._wanted.set()
+
+    def _changed(self, change: Change) -> None:
+        if change.topic == "settings":
+            self._tried.clear()
+        if change.topic == "metaphor":
+            self._edited.add(change.id)
+        if change.topic in ("metaphor", "picture", "settings"):
+            self._wanted.set()
+
+    def _follow(self) -> None:
+        try:
+            while self._wanted.wait():
+                while self._wanted.is_set():
+                    self._wanted.clear()
+                    self._stop.sleep(SETTLE_SECONDS)
+                self._catch_up()
+        except Cancelled:
+            return
+
+    def _catch_up(self) -> None:
+        absent = {info.role for info in self.absent_models()}
+        if self._settings().download_scorers and absent - self.refusals.keys() and self._document.pictures():
+            job = self._jobs.start("score", tr("Downloading the scoring models"), self.download)
+            job.join()
+            if job.state == "cancelled":
+                self.refusals.update(dict.fromkeys(absent, tr("The download was cancelled.")))
+            self._edited.update(metaphor.id for metaphor in self._document.metaphors())
+        self._stop.check()
+        due = self._due()
+        if due or (self._edited and model_info("sentence", self._settings()).state == "ready"):
+            self._jobs.dismiss_all("score")
+            self._jobs.start("score", tr("Scoring"), self._score_and_fit).join()
+
+    def _score_and_fit(self, task: Task) -> None:
+        self.score(task)
+        edited, self._edited = self._edited, set()
+        if model_info("sentence", self._settings()).state != "ready":
+            return
+        for metaphor_id in edited:
+            reasoning = self._document.metaphor(metaphor_id).reasoning
+            prompts = {each: text for each in STRATEGIES if (text := reasoning.prompt(each).text)}
+            if reasoning.figurative and reasoning.meaning_text.strip() and prompts:
+                fits = self._scorer().prompt_fit(list(prompts.values()), reasoning.meaning_text, task)
+                for (strategy, prompt), fit in zip(prompts.items(), fits, strict=True):
+                    self._fits[metaphor_id, strategy] = prompt, fit
+                self._document.events.announce("fit", metaphor_id)
+
+    def _scorer(self) -> Scorer:
+        settings = self._settings()
+        sees = settings.captioner == "reasoner" and settings.reasoner not in ("builtin", "local")
+        return Scorer(settings, make_chat(settings.reasoner, settings) if sees else None)
+
+    def _subject(self, picture: Picture) -> Subject:
+        reasoning = self._document.yardstick(picture)
+        caption = picture.scores.caption
+        if picture.marks.caption.strip():
+            caption = Caption(picture.marks.caption, DESIGNER)
+        elif caption and caption.author == DESIGNER:
+            caption = None
+        path = self._document.image_path(picture)
+        return Subject(
+            path, reasoning.meaning_text, picture.recipe.prompt, reasoning.target, reasoning.source, caption
+        )
+
+    def _due(self) -> dict[str, Subject]:
+        scorer, due = self._scorer(), {}
+        for picture in self._document.pictures():
+            try:
+                subject = self._subject(picture)
+            except StorageError:
+                continue
+            if self._tried.get(picture.id) != subject and not scorer.is_current(picture.scores, subject):
+                due[picture.id] = subject
+        return due
+
+
+def _scored(scores: Scores, picture: Picture) -> Picture:
+    """A machine that lacks a model leaves alone the scores that another one measured."""
+    older = {metric: score for metric, score in picture.scores.measured.items() if metric in scores.missing}
+    return replace(picture, scores=replace(scores, measured={**older, **scores.measured}))
