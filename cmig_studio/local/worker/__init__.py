@@ -1,0 +1,1 @@
+"""The model process: the only code that imports torch."""

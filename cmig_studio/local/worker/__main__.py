@@ -1,0 +1,3 @@
+from cmig_studio.local.worker.serve import main
+
+main()
