@@ -1,0 +1,89 @@
+"""Turns a palette into the few inks of a poster, with contrast guaranteed."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from cmig_studio.sketch.colour import contrast, from_lch, hue_gap, legible, lighter, to_lch
+
+# What the ground is: near black, paper, or the palette's strongest colour.
+Key = Literal["night", "paper", "colour"]
+KEYS: tuple[Key, ...] = ("colour", "paper", "night")
+FIGURE_CONTRAST = 4.5
+BOLD_CONTRAST = 2.2
+
+# For palettes with too little colour to print: vermilion, gold, teal, cobalt and pink.
+HOUSE_COLOURS = ("#e8502e", "#f2b632", "#17958f", "#2f62cf", "#ef7f93")
+
+
+class Inks(Struct, frozen=True):
+    ground: str
+    # The target's.
+    figure: str
+    # The source's where it is shown; otherwise for a large shape behind the target.
+    bold: str
+    accent: str
+    dark: str
+    light: str
+
+    def on(self, colour: str) -> str:
+        return max(self.dark, self.light, key=lambda ink: contrast(ink, colour))
+
+
+def concept_inks(palette: tuple[str, ...], key: Key, spare: int) -> Inks:
+    """Keeps the palette's hues and sets their lightness. `spare` picks the house colour that fills a gap."""
+    house = HOUSE_COLOURS[spare % len(HOUSE_COLOURS) :] + HOUSE_COLOURS
+    own = sorted(palette[:3], key=_chroma, reverse=True) + list(palette[3:])
+    colourful = [_vivid(colour) for colour in (*own, *house) if _chroma(colour) > 0.07]
+    first = colourful[0]
+    second = next(colour for colour in colourful if _go_together(first, colour))
+    dark = _dark(min(palette or house, key=lambda colour: to_lch(colour).lightness))
+    light = from_lch(0.955, 0.024, 88)
+    if key == "night":
+        return _guarded(dark, light, legible(first, dark, 3.8), legible(second, dark, 4.5), dark, light)
+    if key == "paper":
+        return _guarded(lighter(light, -0.012), dark, first, second, dark, light)
+    if contrast(first, dark) < 3.4:
+        return _guarded(legible(first, light, 4.6), light, dark, second, dark, light)
+    ground = legible(first, dark, FIGURE_CONTRAST)
+    if contrast(ground, light) > BOLD_CONTRAST:
+        return _guarded(ground, dark, light, second if contrast(second, ground) > 1.6 else light, dark, light)
+    return _guarded(ground, dark, second, light, dark, light)
+
+
+def style_inks(palette: tuple[str, ...]) -> Inks:
+    """The designer's own colours, changed only where they would not stand out."""
+    ground, *others = (colour.lower() for colour in palette)
+    figure = legible(others[0] if others else ground, ground, FIGURE_CONTRAST)
+    accents = others[1:] or [legible(figure, figure, BOLD_CONTRAST)]
+    dark, *_, light = sorted((ground, figure, *accents), key=lambda colour: to_lch(colour).lightness)
+    return _guarded(ground, figure, accents[0], accents[1 % len(accents)], dark, light)
+
+
+def _guarded(ground: str, figure: str, bold: str, accent: str, dark: str, light: str) -> Inks:
+    figure, bold = legible(figure, ground, FIGURE_CONTRAST), legible(bold, ground, BOLD_CONTRAST)
+    return Inks(ground, figure, bold, legible(accent, ground, 1.5), dark, light)
+
+
+def _chroma(colour: str) -> float:
+    return to_lch(colour).chroma
+
+
+def _vivid(colour: str) -> str:
+    lightness, chroma, hue = to_lch(colour)
+    # Yellows and yellow-greens turn to mud unless they are light.
+    lowest = 0.79 if 68 < hue < 128 else 0.56
+    return from_lch(min(max(lightness, lowest), 0.86), min(max(chroma, 0.125), 0.19), hue)
+
+
+def _go_together(colour: str, other: str) -> bool:
+    """Different enough to tell apart, and not two far hues of one lightness, which vibrate."""
+    gap, ratio = hue_gap(colour, other), contrast(colour, other)
+    return gap > 35 and ratio > 1.45
+
+
+def _dark(colour: str) -> str:
+    _, chroma, hue = to_lch(colour)
+    if chroma < 0.02 or 40 < hue < 135:
+        return from_lch(0.235, 0.025, 265)
+    return from_lch(0.25, min(chroma + 0.01, 0.065), hue)
