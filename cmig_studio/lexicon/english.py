@@ -1,0 +1,105 @@
+"""The small facts of English grammar that look-up and prose share."""
+
+import re
+from collections.abc import Sequence
+
+from cmig_studio.lexicon.dictionary import sense, senses
+from cmig_studio.lexicon.entries import Kind
+
+POSSESSIVES = frozenset("my your his her its our their thy one's".split())
+DETERMINERS = POSSESSIVES | frozenset(
+    "a an the this that these those some any each every no all both another many several such".split()
+)
+PREPOSITIONS = frozenset(
+    "of in on at by for with from to into onto over under through across against about around among amid "
+    "between behind beyond beneath below above after before during without within towards toward upon "
+    "throughout inside outside along near since until despite off via per".split()
+)
+RELATIVES = frozenset("that which who whom whose where".split())
+# What a pronoun is called when it is a domain.
+PRONOUN_NAMES = {
+    **dict.fromkeys("he him himself".split(), "man"),
+    **dict.fromkeys("she her herself".split(), "woman"),
+    **dict.fromkeys("i me myself you yourself someone somebody anyone nobody".split(), "person"),
+    **dict.fromkeys("we us ourselves they them themselves everyone everybody".split(), "people"),
+    **dict.fromkeys("it itself this that everything something".split(), "situation"),
+}
+PLURALS = frozenset("people police cattle men women children folk".split())
+UNCOUNTED_KINDS = ("feeling", "condition", "substance", "quality", "action")
+UNCOUNTED = frozenset(
+    "life time death love truth freedom knowledge wisdom faith luck fate history youth age change progress "
+    "success failure power peace silence language friendship marriage trust nature science religion advice "
+    "gossip humour talent courage evil chaos work education research money debt wealth poverty trade finance "
+    "rent credit technology data software information news media propaganda spam hype democracy justice "
+    "society crime culture welfare energy waste music art weather rain snow fog mist thunder lightning "
+    "sunshine fire war growth health homework feedback traffic memory childhood beauty fame experience "
+    "evidence honey bread butter chocolate coffee tea wine sugar luggage baggage furniture hair skin blood "
+    "grass laughter space heaven hell spring summer autumn winter night tax parenthood language".split()
+)
+UNIQUE = frozenset("sun moon sky sea ocean world earth internet economy future past mind government".split())
+ENDING = re.compile(r"(?<=\w{3})(?:(?:(?<=([bgmnpt]))\1)?(?:ing|ed)|es|e|(?<!s)s)$")
+ABSTRACT_ENDING = re.compile(r"(ness|ism|ity|ics|ing|ence|ance|tion|ship|hood|cy|logy|ment)$")
+
+
+def head_words(words: Sequence[str]) -> list[str]:
+    """A noun phrase up to its head: "old lion" of "the old lion in winter"."""
+    stops = PREPOSITIONS | RELATIVES
+    end = next((i for i, word in enumerate(words) if i and word in stops), len(words))
+    return [word.removesuffix("'s") for word in words[:end]]
+
+
+def head_of(phrase: str) -> str:
+    return "".join(head_words(phrase.lower().split())[-1:])
+
+
+def is_plural(phrase: str) -> bool:
+    head = head_of(phrase)
+    if head in PLURALS:
+        return True
+    if head in UNCOUNTED or head.endswith(("ics", "ss")) and head != "critics":
+        return False
+    return any(noun.inflection for noun in senses(head, "n")) or (head.endswith("s") and not sense(head, "n"))
+
+
+def be(subject: str) -> str:
+    return "are" if is_plural(subject) else "is"
+
+
+def indefinite(phrase: str) -> str:
+    vowel = re.match(r"(?!uni|use|eu|one\b|ut[eio])[aeiou]|hour|hon[eo][su]|heir", phrase, re.IGNORECASE)
+    return f"{'an' if vowel else 'a'} {phrase}"
+
+
+def is_uncounted(name: str, kind: Kind | None) -> bool:
+    head = head_of(name)
+    abstract = kind in ("idea", "institution", "time", None) and ABSTRACT_ENDING.search(head)
+    return bool(kind in UNCOUNTED_KINDS or head in UNCOUNTED or abstract)
+
+
+def mention(name: str, kind: Kind | None) -> str:
+    """The name as it stands in a general statement: "a lawyer", "grief", "the moon", "children"."""
+    if name[:1].isupper() or name.partition(" ")[0] in DETERMINERS:
+        return name
+    if head_of(name) in UNIQUE:
+        return f"the {name}"
+    return name if is_plural(name) or is_uncounted(name, kind) else indefinite(name)
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def stems(text: str) -> list[str]:
+    """The words of a text, cut so that inflections of one word are equal."""
+    words = re.findall(r"[^\W_]+", text.lower())
+    return [ENDING.sub("", word) for word in words]
+
+
+def says(text: str, words: str) -> bool:
+    """Whether the text holds the words, in any inflection."""
+    wanted = " ".join(stems(words))
+    return bool(wanted) and f" {wanted} " in f" {' '.join(stems(text))} "
