@@ -31,10 +31,10 @@ class Known(Struct, frozen=True, forbid_unknown_fields=True):
     download_mb: int = 0
     licence: str = ""
     gpu_gb: int = 0
+    memory_gb: int = 0
     pipeline: str = ""
     steps: int | None = None
     guidance: float | None = None
-    side: int | None = None
 
 
 class ModelInfo(Struct, frozen=True):
@@ -99,7 +99,11 @@ def choices(role: Role) -> list[Known]:
 
 
 def known(role: Role, model: str) -> Known:
-    return next((entry for entry in choices(role) if entry.id == model), Known(role, model))
+    """The entry for a hub id, or for a folder that is named after one; else an empty entry."""
+    for entry in choices(role):
+        if entry.id == model or (not is_hub_id(model) and short_name(entry.id) == short_name(model)):
+            return entry
+    return Known(role, model)
 
 
 def purpose(role: Role) -> str:

@@ -1,6 +1,7 @@
 """A language model on this computer, behind the same interface as a chat service."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
@@ -28,10 +29,20 @@ class LocalChat:
         if any(message.image for message in messages):
             raise ModelUnavailable(tr("The local text model can't see pictures. Use the local captioner."))
         texts = [Message(message.role, encodable(message.text)) for message in messages]
-        job = Complete(*self._models.place("text"), texts, msgspec.json.schema(reply), MAX_REPLY_TOKENS)
+        job = Complete(
+            *self._models.place("text"), texts, _closed(msgspec.json.schema(reply)), MAX_REPLY_TOKENS
+        )
         completion = self._models.run("text", job, task)
         try:
             return msgspec.json.decode(completion.text, type=reply)
         except msgspec.DecodeError:
             message = tr("{model} did not finish a usable answer. Try again, or choose a larger model.")
             raise ServiceError("garbled", message.format(model=self.label)) from None
+
+
+def _closed(schema: dict[str, Any]) -> dict[str, Any]:
+    """Every field and no other: a small model would skip the optional ones and invent its own."""
+    for record in schema["$defs"].values():
+        if "properties" in record:
+            record.update(required=list(record["properties"]), additionalProperties=False)
+    return schema

@@ -28,7 +28,6 @@ class Lack(Struct, frozen=True):
 
 class Completion(Struct, frozen=True):
     text: str
-    finished: bool
     tokens: int
     # How many of the prompt's tokens had been read before.
     reused: int

@@ -11,7 +11,7 @@ from cmig_studio.core.settings import Settings
 from cmig_studio.core.task import Task
 from cmig_studio.local import jobs, results
 from cmig_studio.local.catalogue import Installed, Role, installed
-from cmig_studio.local.jobs import Job, JobFailed, Progress, Result, Lack
+from cmig_studio.local.jobs import Job, JobFailed, Lack, Progress, Result
 from cmig_studio.local.process import ModelProcess
 
 if TYPE_CHECKING:

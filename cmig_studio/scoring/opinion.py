@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from cmig_studio.core.picture import Metric, Picture
 
-# A picture ties with the best of a rank when it trails by at most this much of the group's standard deviation.
+# A picture ties with a rank's best when it trails by at most this much of the group's standard deviation.
 TIE_SHARE = 0.25
 
 _OF_THE_PICTURE: tuple[Metric, ...] = ("lip", "bert_sim")

@@ -18,6 +18,15 @@ CHAT_TEMPLATE = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
+QUICK_DRAWING = {"steps": "2", "side": "96"}
+_AUTOENCODER = {
+    "down_block_types": ("DownEncoderBlock2D",) * 4,
+    "up_block_types": ("UpDecoderBlock2D",) * 4,
+    "block_out_channels": (8,) * 4,
+    "layers_per_block": 1,
+    "latent_channels": 4,
+    "norm_num_groups": 2,
+}
 
 
 def scoring_models(folder):
@@ -112,6 +121,100 @@ def text_model(folder, seed=0):
     config = LlamaConfig(vocab_size=len(tokenizer), eos_token_id=tokenizer.eos_token_id, **SMALL)
     LlamaForCausalLM(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
+    return folder
+
+
+def hybrid_text_model(folder, seed=0):
+    """Qwen3.5, the default: saved with its vision tower, and with recurrent layers between the attention."""
+    from transformers import Qwen3_5Config, Qwen3_5ForConditionalGeneration
+
+    _begin(folder, seed)
+    tokenizer = byte_tokenizer()
+    linear = {"linear_num_key_heads": 2, "linear_num_value_heads": 2}
+    linear |= {"linear_key_head_dim": 16, "linear_value_head_dim": 16}
+    layers = {"layer_types": ["linear_attention", "full_attention"], "num_key_value_heads": 1}
+    config = Qwen3_5Config(
+        text_config={**SMALL, **linear, **layers, "vocab_size": len(tokenizer) + 5, "initializer_range": 0.2},
+        vision_config={
+            "depth": 1,
+            "hidden_size": 32,
+            "intermediate_size": 32,
+            "num_heads": 2,
+            "out_hidden_size": 32,
+        },
+    )
+    Qwen3_5ForConditionalGeneration(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def image_model(folder, seed=0):
+    """FLUX.2 klein. Its own picture size is large: give the service the options `QUICK_DRAWING`."""
+    import diffusers
+    from transformers import Qwen3Config, Qwen3ForCausalLM
+
+    _begin(folder, seed)
+    tokenizer = byte_tokenizer()
+    # The pipeline reads the encoder's layers 9, 18 and 27.
+    encoder = {**SMALL, "num_hidden_layers": 27, "num_key_value_heads": 1, "head_dim": 8}
+    transformer = diffusers.Flux2Transformer2DModel(
+        in_channels=16,
+        num_layers=1,
+        num_single_layers=1,
+        attention_head_dim=16,
+        num_attention_heads=2,
+        joint_attention_dim=3 * SMALL["hidden_size"],
+        timestep_guidance_channels=32,
+        axes_dims_rope=[4, 4, 4, 4],
+        guidance_embeds=False,
+    )
+    diffusers.Flux2KleinPipeline(
+        scheduler=diffusers.FlowMatchEulerDiscreteScheduler(use_dynamic_shifting=True),
+        vae=diffusers.AutoencoderKLFlux2(**_AUTOENCODER),
+        text_encoder=Qwen3ForCausalLM(Qwen3Config(vocab_size=len(tokenizer), **encoder)),
+        tokenizer=tokenizer,
+        transformer=transformer,
+        is_distilled=True,
+    ).save_pretrained(folder)
+    return folder
+
+
+def checked_image_model(folder, objects=False, seed=0):
+    """Stable Diffusion, with 77 tokens and a safety checker that `objects` to every picture or to none."""
+    import diffusers
+    import transformers
+    from diffusers.pipelines.stable_diffusion import StableDiffusionSafetyChecker
+    from tokenizers.pre_tokenizers import ByteLevel
+
+    _begin(folder, seed)
+    letters = sorted(ByteLevel.alphabet())
+    pieces = ["<|startoftext|>", "<|endoftext|>", *letters, *(f"{c}</w>" for c in letters), "th", "the</w>"]
+    vocabulary, merges = {piece: index for index, piece in enumerate(pieces)}, [("t", "h"), ("th", "e</w>")]
+    text = {**SMALL, "vocab_size": len(pieces), "bos_token_id": 0, "eos_token_id": 1}
+    vision = {**SMALL, "image_size": 32, "patch_size": 16}
+    checker = StableDiffusionSafetyChecker(transformers.CLIPConfig(text_config=text, vision_config=vision))
+    checker.concept_embeds_weights.fill_(-2 if objects else 2)
+    unet = diffusers.UNet2DConditionModel(
+        sample_size=8,
+        block_out_channels=(32, 32),
+        layers_per_block=1,
+        down_block_types=("DownBlock2D", "CrossAttnDownBlock2D"),
+        up_block_types=("CrossAttnUpBlock2D", "UpBlock2D"),
+        cross_attention_dim=SMALL["hidden_size"],
+    )
+    diffusers.StableDiffusionPipeline(
+        vae=diffusers.AutoencoderKL(**_AUTOENCODER),
+        text_encoder=transformers.CLIPTextModel(transformers.CLIPTextConfig(**text)),
+        tokenizer=transformers.CLIPTokenizer(vocab=vocabulary, merges=merges, model_max_length=77),
+        unet=unet,
+        scheduler=diffusers.DDIMScheduler(steps_offset=1, clip_sample=False),
+        safety_checker=checker,
+        feature_extractor=transformers.CLIPImageProcessor(size=32, crop_size=32),
+    ).save_pretrained(folder)
+    # As on the hub, where this family has the tokeniser's two tables only.
+    (folder / "tokenizer" / "tokenizer.json").unlink()
+    (folder / "tokenizer" / "vocab.json").write_text(json.dumps(vocabulary))
+    (folder / "tokenizer" / "merges.txt").write_text("#version: 0.2\nt h\nth e</w>\n")
     return folder
 
 

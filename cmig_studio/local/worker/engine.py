@@ -14,6 +14,7 @@ from cmig_studio.core.errors import BadInput
 from cmig_studio.core.imaging import decode
 from cmig_studio.core.task import Task
 from cmig_studio.local.jobs import Lack
+from cmig_studio.local.worker.cpu import quick_float32
 
 Item = TypeVar("Item")
 
@@ -64,7 +65,8 @@ class Engine(ABC):
         for batch in self.batches(paths, size, task):
             pictures = list(_decoders.map(read, batch))
             pixels = [picture for picture in pictures if not isinstance(picture, Lack)]
-            values = iter(compute(torch.stack(pixels)) if pixels else ())
+            with quick_float32(self.device):
+                values = iter(compute(torch.stack(pixels)) if pixels else ())
             answers += [picture if isinstance(picture, Lack) else next(values) for picture in pictures]
         return answers
 

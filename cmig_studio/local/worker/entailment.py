@@ -7,6 +7,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from cmig_studio.core.task import Task
 from cmig_studio.local.jobs import Entail
+from cmig_studio.local.worker.cpu import quick_float32
 from cmig_studio.local.worker.devices import half
 from cmig_studio.local.worker.engine import AS_DATA, Engine
 
@@ -31,6 +32,7 @@ class Entailment(Engine):
             pairs = self._tokenizer(
                 [job.premise] * len(batch), batch, padding=True, truncation=True, return_tensors="pt"
             )
-            logits = self._model(**pairs.to(self.device)).logits
+            with quick_float32(self.device):
+                logits = self._model(**pairs.to(self.device)).logits
             probabilities += logits[:, self._labels].float().softmax(dim=-1)[:, 1].tolist()
         return probabilities

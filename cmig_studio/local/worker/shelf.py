@@ -25,6 +25,7 @@ class Shelf:
         self._engines: dict[Key, Engine] = {}
 
     def run(self, job: jobs.Job[Any], task: Task) -> object:
+        torch.set_grad_enabled(False)
         task.check()
         if isinstance(job, jobs.NameDevice):
             return devices.describe(devices.choose(job.device))
@@ -37,8 +38,7 @@ class Shelf:
                 self._engines[key] = self._engines.pop(key, None) or self._load(key, device, task)
                 fault = "run"
                 task.check()
-                with torch.inference_mode():
-                    return self._engines[key].run(job, task)
+                return self._engines[key].run(job, task)
             except (Cancelled, JobFailed):
                 raise
             except Exception as error:
@@ -103,6 +103,14 @@ def engine_for(job: jobs.ModelJob[Any]) -> type[Engine]:
             from cmig_studio.local.worker.entailment import Entailment
 
             return Entailment
+        case jobs.Complete():
+            from cmig_studio.local.worker.writer import Writer
+
+            return Writer
+        case jobs.Draw():
+            from cmig_studio.local.worker.painter import Painter
+
+            return Painter
     raise TypeError(job)
 
 
