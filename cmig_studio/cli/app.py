@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from cmig_studio.cli import pictures, reasoning
+from cmig_studio.cli import pictures, reasoning, system
 from cmig_studio.cli.common import ProjectPath, warn
 from cmig_studio.core.errors import StudioError
 
@@ -36,9 +36,8 @@ for command in (reasoning.analyze, pictures.run, reasoning.ideas, pictures.score
 
 
 def _show_window(project: Path | None) -> None:
-    from cmig_studio.gui.display import check_display
-
-    check_display()
+    system.require_display()
+    system.require_qt_libraries(window=True)
     from cmig_studio.gui.app import show_window
 
     raise typer.Exit(show_window(project))

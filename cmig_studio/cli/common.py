@@ -40,9 +40,7 @@ def settings_with(**overrides: object) -> Settings:
 
 @contextmanager
 def existing_project(path: Path, *, read_only: bool = False) -> Iterator[Studio]:
-    with Studio(path, read_only=read_only) as studio:
-        if not studio.document.is_started:
-            raise BadInput(tr("{path} is not a CMIG Studio project.").format(path=path))
+    with Studio(path, create=False, read_only=read_only) as studio:
         for notice in studio.document.notices:
             warn(notice)
         yield studio

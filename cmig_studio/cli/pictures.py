@@ -29,6 +29,7 @@ from cmig_studio.cli.reasoning import (
     analyze_entry,
     reasoning_record,
 )
+from cmig_studio.cli.system import require_qt_libraries
 from cmig_studio.core.aspect import ASPECTS
 from cmig_studio.core.i18n import tr, trn
 from cmig_studio.core.picture import METRICS, Picture
@@ -64,6 +65,7 @@ def run(
 ) -> None:
     """Analyse a metaphor, draw each strategy, score and save."""
     entries = entries_from(text, file)
+    require_qt_libraries(window=False)
     order = Order(generators=tuple(generator or ["sketch"]), count=count, seed=seed, quality=quality)
     with Studio(project, settings_with(reasoner=reasoner)) as studio:
         _announce(studio, order, len(entries))
@@ -156,6 +158,5 @@ def _score(studio: Studio) -> None:
 
 
 def _explain_missing_scores(studio: Studio) -> None:
-    reasons = [reason for picture in studio.pictures() for reason in picture.scores.missing.values()]
-    for reason in dict.fromkeys([*studio.measurer.refusals.values(), *reasons]):
+    for reason in studio.measurer.why_missing(studio.pictures()):
         warn(reason)

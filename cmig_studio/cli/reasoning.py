@@ -49,7 +49,9 @@ def analyze(
 
         def answer(entry: Entry) -> Answer:
             reasoning = analyze_entry(studio, entry, target, source, dependency, interference)
-            return reasoning_record(reasoning, reasoner), reasoning_prose(reasoning)
+            return reasoning_record(reasoning, reasoner), reasoning_prose(
+                reasoning, studio.notes_on(reasoning)
+            )
 
         answer_each(entries_from(text, file), answer, as_json)
 
@@ -111,14 +113,11 @@ def reasoning_record(reasoning: Reasoning, reasoner: str) -> dict[str, object]:
     }
 
 
-def reasoning_prose(reasoning: Reasoning) -> str:
-    from cmig_studio.reasoning.builtin.notes import domain_notes
-
+def reasoning_prose(reasoning: Reasoning, notes: list[str]) -> str:
     if not reasoning.figurative:
         return f"{reasoning.text}\n  {literal_advice()}\n"
     rows = [(tr("Target"), reasoning.target), (tr("Source"), reasoning.source)]
-    if reasoning.meaning and reasoning.meaning.author == "Built-in":
-        rows += [("", note) for note in domain_notes(reasoning.target, reasoning.source)]
+    rows += [("", note) for note in notes]
     rows.append((tr("Meaning"), reasoning.meaning_text))
     rows += [
         (tr("Kept") if chip.kept else tr("Removed"), f"{chip.name}: {chip.reason}")

@@ -48,6 +48,14 @@ def write_atomically(path: Path, data: bytes) -> None:
         temporary.unlink(missing_ok=True)
 
 
+def write_export(path: Path, data: bytes) -> None:
+    """Writes a file that a person asked for, to a place that they chose."""
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise BadInput(tr("Can't write {path}: {cause}.").format(path=path, cause=error.strerror)) from None
+
+
 def readable_json(record: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
 

@@ -125,3 +125,8 @@ def confirmed(reasoning: Reasoning) -> Reasoning:
     return replace(
         reasoning, **{name: replace(step, inputs=fingerprint(reasoning, name)) for name, step in own.items()}
     )
+
+
+def outgrown(reasoning: Reasoning) -> list[StepName]:
+    """The designer's steps that were written for earlier steps which have since changed."""
+    return [name for name in STEPS if by_designer(reasoning, name) and is_stale(reasoning, name)]

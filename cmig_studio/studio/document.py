@@ -29,7 +29,7 @@ def drafts_dir() -> Path:
 class Document:
     """Safe to use from any thread. Hold `lock` to read and change a record as one act."""
 
-    def __init__(self, path: Path | None, events: Events, read_only: bool = False) -> None:
+    def __init__(self, path: Path | None, events: Events, *, create: bool, read_only: bool) -> None:
         self.events = events
         self.lock = threading.RLock()
         self.history = UndoStack()
@@ -37,7 +37,7 @@ class Document:
         self._read_only = read_only
         root = path.parent if path and path.name == layout.PROJECT_FILE else path
         folder = ProjectFolder(root or drafts_dir() / new_id(), self.notify)
-        if folder.root.is_file() or (read_only and not folder.holds_project):
+        if folder.root.is_file() or (path and (read_only or not create) and not folder.holds_project):
             raise StorageError(tr("{path} is not a CMIG Studio project.").format(path=path))
         self._started = folder.holds_project
         if path and not read_only:

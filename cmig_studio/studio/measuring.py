@@ -1,7 +1,8 @@
 """Keeps the pictures' scores, and the fit of the prompts being edited, up to date."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from cmig_studio.core.strategy import STRATEGIES, Strategy
 from cmig_studio.core.task import Task
 from cmig_studio.local.catalogue import ModelInfo, model_info
 from cmig_studio.reasoning.registry import make_chat
+from cmig_studio.scoring.metrics import lacking_text
 from cmig_studio.scoring.scorer import SCORING_ROLES, Scorer, Subject
 from cmig_studio.studio.document import Document
 from cmig_studio.studio.events import Change
@@ -75,6 +77,17 @@ class Measurer:
             reasoning.meaning_text,
         )
         return score if current else None
+
+    def why_missing(self, pictures: Iterable[Picture]) -> list[str]:
+        """Each reason for an empty score, once. A refused download explains more than a missing model."""
+        missing = (
+            reason
+            for picture in pictures
+            for metric, reason in picture.scores.missing.items()
+            if metric not in picture.scores.measured and not lacking_text(metric, self._subject(picture))
+        )
+        reasons = list(dict.fromkeys(missing))
+        return list(dict.fromkeys(self.refusals.values())) if reasons and self.refusals else reasons
 
     # In the background, for the window
 
@@ -152,7 +165,7 @@ class Measurer:
             caption = Caption(picture.marks.caption, DESIGNER)
         elif caption and caption.author == DESIGNER:
             caption = None
-        path = self._document.image_path(picture)
+        path = self._document.place_of(picture)
         return Subject(
             path, reasoning.meaning_text, picture.recipe.prompt, reasoning.target, reasoning.source, caption
         )
@@ -160,12 +173,11 @@ class Measurer:
     def _due(self) -> dict[str, Subject]:
         scorer, due = self._scorer(), {}
         for picture in self._document.pictures():
-            try:
-                subject = self._subject(picture)
-            except StorageError:
-                continue
+            subject = self._subject(picture)
             if self._tried.get(picture.id) != subject and not scorer.is_current(picture.scores, subject):
-                due[picture.id] = subject
+                # A link in someone else's project is not followed.
+                with suppress(StorageError):
+                    due[picture.id] = replace(subject, path=self._document.image_path(picture))
         return due
 
 

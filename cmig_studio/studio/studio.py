@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import threading
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,12 +11,13 @@ from msgspec.structs import replace
 
 from cmig_studio.core.aspect import ASPECTS
 from cmig_studio.core.errors import BadInput
+from cmig_studio.core.files import write_export
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Metric, Picture, Score
 from cmig_studio.core.project import Metaphor, Style
 from cmig_studio.core.reasoning import Idea, Reasoning, StepName
 from cmig_studio.core.settings import Settings, load_settings, save_settings
-from cmig_studio.core.strategy import Level
+from cmig_studio.core.strategy import STRATEGIES, Level, Strategy
 from cmig_studio.core.styles import preset_styles
 from cmig_studio.core.task import Task
 from cmig_studio.reasoning import steps
@@ -31,6 +33,7 @@ from cmig_studio.studio.queue import Queue
 from cmig_studio.studio.undo import UndoStep
 
 if TYPE_CHECKING:
+    from cmig_studio.sketch.brief import SketchBrief
     from cmig_studio.studio.measuring import Measurer
 
 IDEA_COUNT = 12
@@ -45,11 +48,13 @@ class Studio:
         path: str | os.PathLike[str] | None = None,
         settings: Settings | None = None,
         *,
+        create: bool = True,
         read_only: bool = False,
     ) -> None:
         self.settings = settings or load_settings()
         self.events = Events()
-        self.document = Document(None if path is None else Path(path), self.events, read_only)
+        folder = None if path is None else Path(path)
+        self.document = Document(folder, self.events, create=create, read_only=read_only)
         self.jobs = Jobs(self.events)
         self.queue = Queue(self.document, self.jobs, lambda: self.settings)
         self._reasoner: Reasoner | None = None
@@ -68,6 +73,12 @@ class Studio:
         self.jobs.dismiss_all()
         self.document.close()
         atexit.unregister(self.document.close)
+
+    def start_background_work(self) -> None:
+        """For a window: collects paid pictures left over from last time, and scores as the project changes."""
+        self.queue.collect_pending()
+        self.measurer.follow_edits()
+        threading.Thread(target=_warm_up, name="cmig-warm-up", daemon=True).start()
 
     # Settings
 
@@ -117,6 +128,14 @@ class Studio:
             reasoning = edits.set_test("interference", interference).apply(reasoning)
         return steps.confirmed(steps.bring_up_to_date(reasoning, self.reasoner, task))
 
+    def notes_on(self, reasoning: Reasoning) -> list[str]:
+        """What the built-in reasoner made of words that are not in its lexicon as they stand."""
+        if self.settings.reasoner != "builtin" or not reasoning.figurative:
+            return []
+        from cmig_studio.reasoning.builtin.notes import domain_notes
+
+        return domain_notes(reasoning.target, reasoning.source)
+
     def ideas(self, topic: str, count: int = IDEA_COUNT, task: Task | None = None) -> list[Idea]:
         if not topic.strip():
             raise BadInput(tr("Give a topic, a headline or an article first."))
@@ -129,9 +148,25 @@ class Studio:
     def add(self, reasoning: Reasoning) -> Metaphor:
         """Puts a reasoning into the project as a metaphor, unless it is there already."""
         same = next((each for each in self.document.metaphors() if each.reasoning == reasoning), None)
-        metaphor = same or Metaphor(reasoning=thinking.flowed(reasoning, self.reasoner))
+        metaphor = same or Metaphor(reasoning=reasoning)
         self.document.commit(tr("Add a metaphor"), {metaphor.id: metaphor})
         return metaphor
+
+    def adopt(self, idea: Idea, blank_id: str | None = None) -> Metaphor:
+        """Opens an idea as a new metaphor, or in the metaphor `blank_id` if nothing has been typed there."""
+        reasoning = _from_idea(idea, self.reasoner.label)
+        if blank_id and self.document.metaphor(blank_id) == Metaphor(blank_id):
+            self.edit(blank_id, Edit(tr("Add a metaphor"), lambda _: reasoning))
+            return self.document.metaphor(blank_id)
+        return self.add(thinking.flowed(reasoning, self.reasoner))
+
+    def sketch_for(self, idea: Idea) -> "SketchBrief":
+        """A preview that costs nothing, whichever reasoner had the idea."""
+        from cmig_studio.sketch.brief import brief_for
+
+        builtin = make_reasoner("builtin", self.settings)
+        reasoning = thinking.flowed(_from_idea(idea, builtin.label), builtin)
+        return brief_for(reasoning, "dominant", self.document.project.style, "1:1", 0)
 
     def reasoning(self, metaphor_id: str) -> Reasoning:
         return self.document.metaphor(metaphor_id).reasoning
@@ -181,6 +216,45 @@ class Studio:
             job.join()
         return [job.wait() for job in jobs]
 
+    def order(self, metaphor_id: str, order: Order) -> None:
+        """As `generate`, but returns at once: the steps and the pictures are jobs."""
+        if not steps.out_of_date(self.reasoning(metaphor_id)):
+            self.queue.start(metaphor_id, order)
+        elif not self.jobs.running("order", metaphor_id):
+
+            def reason_then_queue(task: Task) -> None:
+                reasoning = self.reason(metaphor_id, second_opinion=False)
+                with task.interrupted_by(reasoning.cancel):
+                    reasoning.join()
+                # A failure is the reasoning job's to show.
+                if reasoning.state == "done":
+                    task.check()
+                    self.queue.start(metaphor_id, order)
+
+            self.jobs.dismiss_all("order", metaphor_id)
+            self.jobs.start("order", tr("Updating the steps first"), reason_then_queue, metaphor=metaphor_id)
+
+    def live_sketch(self, metaphor_id: str, strategy: Strategy, seed: int = 0) -> "SketchBrief":
+        from cmig_studio.sketch.brief import brief_for
+
+        project = self.document.project
+        return brief_for(self.reasoning(metaphor_id), strategy, project.style, project.aspect, seed)
+
+    def sketch_of(self, picture: Picture) -> "SketchBrief":
+        """What redraws a kept sketch."""
+        from cmig_studio.sketch.brief import brief_for
+
+        recipe = picture.recipe
+        if recipe.generator != "sketch" or recipe.strategy not in STRATEGIES or recipe.aspect not in ASPECTS:
+            raise BadInput(tr("Only a sketch can be saved as SVG."))
+        reasoning = self.document.reasoning_of(picture)
+        return brief_for(reasoning, recipe.strategy, recipe.style, recipe.aspect, recipe.seed or 0)
+
+    def save_svg(self, sketch: "SketchBrief", path: Path) -> None:
+        from cmig_studio.sketch.draw import to_svg
+
+        write_export(path, to_svg(sketch).encode())
+
     def pictures(self, metaphor_id: str | None = None) -> list[Picture]:
         return self.document.pictures(metaphor_id)
 
@@ -202,6 +276,26 @@ class Studio:
 
     def styles(self) -> tuple[Style, ...]:
         return (*preset_styles(), *self.settings.styles)
+
+    def is_out_of_date(self, picture: Picture) -> bool:
+        """Whether the reasoning or the style has moved on since the picture was made."""
+        recipe, now = picture.recipe, self.reasoning(picture.metaphor)
+        if recipe.strategy not in STRATEGIES or picture.version is None:
+            return False
+        then = self.document.reasoning_of(picture)
+        if recipe.generator == "sketch" and (then.pictograms, recipe.aspect) != (
+            now.pictograms,
+            self.document.project.aspect,
+        ):
+            return True
+        before = then.target, then.source, then.kept, recipe.prompt, recipe.style
+        return before != (
+            now.target,
+            now.source,
+            now.kept,
+            now.prompt(recipe.strategy).text,
+            self.document.project.style,
+        )
 
     def scores_of(self, picture: Picture) -> dict[Metric, Score]:
         """Its scores, less any that were measured against a meaning that has since changed."""
@@ -226,3 +320,16 @@ class Studio:
             self.measurer.download(task)
         self.measurer.score(task)
         return self.pictures()
+
+
+def _from_idea(idea: Idea, author: str) -> Reasoning:
+    named = edits.set_domains(idea.target, idea.source).apply(Reasoning(text=idea.text))
+    return replace(named, domains=named.domains and replace(named.domains, author=author))
+
+
+def _warm_up() -> None:
+    """Loads the lexicon and the pictograms, so that the first keystroke does not wait for them."""
+    from cmig_studio.sketch.draw import brief_for, to_image
+
+    reasoning = thinking.flowed(Reasoning(text="Ideas are seeds"), make_reasoner("builtin", Settings()))
+    to_image(brief_for(reasoning, "dominant", Style(), "1:1", 0), 8)

@@ -1,0 +1,47 @@
+"""Starts Qt and shows the window."""
+
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from cmig_studio.core.errors import StudioError
+from cmig_studio.core.paths import APP_NAME, resource
+from cmig_studio.core.settings import load_settings
+from cmig_studio.gui.window import NAME, Window
+from cmig_studio.studio.studio import Studio
+
+# The window's thread gets the interpreter back this soon from a thread that draws or decodes.
+SWITCH_SECONDS = 0.001
+
+
+def first_studio(project: Path | None) -> Studio:
+    """The project asked for, else the one that was open last, else a new one."""
+    settings = load_settings()
+    if project:
+        return Studio(project, settings, create=False)
+    with suppress(StudioError, IndexError):
+        return Studio(settings.recent[0], settings, create=False)
+    return Studio(None, settings)
+
+
+def show_window(project: Path | None) -> int:
+    studio = first_studio(project)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName(NAME)
+    app.setDesktopFileName(APP_NAME)
+    app.setWindowIcon(QIcon(str(resource("theme", "app.svg"))))
+    window = Window(studio)
+    window.show()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
+    # Python sees a signal only while it runs, so something must wake it.
+    heartbeat = QTimer(app, interval=250)
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
+    return app.exec()

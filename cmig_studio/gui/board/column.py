@@ -1,0 +1,165 @@
+"""One strategy: its picture, its earlier pictures, its scores and, if asked, its prompt."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from cmig_studio.core.aspect import ratio
+from cmig_studio.core.i18n import tr
+from cmig_studio.core.picture import Picture
+from cmig_studio.core.strategy import Strategy, strategy_title
+from cmig_studio.gui.board.live import LiveSketches
+from cmig_studio.gui.board.scores import ScoreCard
+from cmig_studio.gui.board.stage import RING, Stage
+from cmig_studio.gui.board.strip import SIDE, Strip
+from cmig_studio.gui.board.tiles import LIVE, Tile, staged_tile, tiles_of
+from cmig_studio.gui.generating import generate
+from cmig_studio.gui.picture_menu import show_picture_menu
+from cmig_studio.gui.session import Session
+from cmig_studio.gui.steps.prompt import PromptEditor
+from cmig_studio.gui.thumbnails import STAGE
+from cmig_studio.gui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    Label,
+    column,
+    icon_button,
+    keeps_its_room,
+    row,
+)
+from cmig_studio.gui.widgets.choices import Stars
+from cmig_studio.gui.widgets.note import NoteEditor
+from cmig_studio.scoring.opinion import suggest
+from cmig_studio.studio.jobs import Job
+
+
+class Column(QWidget):
+    def __init__(self, session: Session, live: LiveSketches, strategy: Strategy) -> None:
+        super().__init__()
+        self._session, self._live, self.strategy = session, live, strategy
+        self.tile: Tile = LIVE
+        terms = {"dominant": tr("Dominant"), "weakening": tr("Weakening"), "omission": tr("Omission")}
+        self.chosen = ElidedLabel(role="accent")
+        self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.stage = Stage()
+        self.stage.setAccessibleName(strategy_title(strategy))
+        self.strip = Strip(session, live, strategy)
+        self.more = icon_button(
+            "add-line", tr("Generate for this strategy only"), lambda: generate(session, strategy), "tile"
+        )
+        self.more.setFixedSize(SIDE - 6, SIDE - 6)
+        self.stars = Stars()
+        self.scores = ScoreCard(session)
+        self.note = NoteEditor(tr("Note on this picture"), "quiet", lines=(1, 4))
+        self.prompt = PromptEditor(session, lambda: strategy)
+        self.prompt.footer.addWidget(self.prompt.byline)
+        keeps_its_room(self.stars)
+
+        header = row(
+            Label(strategy_title(strategy), "title"),
+            Label(terms[strategy], "muted"),
+            self.chosen,
+            margins=(RING, 0),
+        )
+        header.setStretch(2, 1)
+        tiles = row(self.strip, 3, self.more, STRETCH, 4, self.stars, gap=0, margins=(1, 0))
+        below = column(self.scores, self.note, self.prompt, gap=4, margins=(RING, 0))
+        self.setLayout(column(header, self.stage, tiles, below, STRETCH, gap=4))
+
+        self.stage.pressed.connect(self._select)
+        self.stage.menu_wanted.connect(
+            lambda at: show_picture_menu(self, session, self.picture, strategy, at)
+        )
+        self.strip.chosen.connect(self._put_on_stage)
+        self.stars.rated.connect(lambda stars: self._mark(tr("Rate the picture"), "", stars=stars))
+        self.note.edited.connect(lambda note: self._mark(tr("Edit the note"), "note", note=note))
+        live.drawn.connect(self._repaint)
+        session.thumbnails.ready.connect(self._repaint)
+        session.watch(
+            self, self._refresh, "metaphor", "project", "picture", "job", "focus", "fit", "settings"
+        )
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.tile if isinstance(self.tile, Picture) else None
+
+    def _refresh(self) -> None:
+        session = self._session
+        tiles = tiles_of(session, self.strategy)
+        self.tile = staged_tile(session, self.strategy, tiles)
+        self.strip.show_tiles(tiles, self.tile)
+        self.chosen.setText(
+            tr("Your tests choose this") if session.reasoning.strategy == self.strategy else ""
+        )
+        self.prompt.setVisible(session.all_prompts)
+        picture, hidden = self.picture, session.studio.settings.hide_scores
+        self.stars.setVisible(bool(picture))
+        self.note.setVisible(bool(picture))
+        # Hidden scores come back once the designer has made up their own mind.
+        self.scores.setVisible(
+            not hidden or bool(picture and (picture.marks.stars or picture.marks.flag != "none"))
+        )
+        self._suggested = None if hidden else suggest(tile for tile in tiles if isinstance(tile, Picture))
+        if picture:
+            self.stars.show_stars(picture.marks.stars)
+            self.note.show_note(picture.marks.note)
+            self.scores.show_picture(picture, session.document.pictures(picture.metaphor))
+        elif session.reasoning.figurative:
+            self.scores.show_live(self.strategy)
+        self._repaint()
+
+    def _repaint(self) -> None:
+        session, picture = self._session, self.picture
+        image = session.thumbnails.get(picture, STAGE) if picture else self._live.images.get(self.strategy)
+        ring = "accent" if session.reasoning.strategy == self.strategy else ""
+        if session.strategy == self.strategy and not ring:
+            ring = "muted"
+        self.stage.show_picture(image, ratio(session.document.project.aspect), self._badges(), ring)
+        self.strip.viewport().update()
+        if isinstance(self.tile, Job):
+            self._show_job(self.tile)
+        else:
+            self.stage.show_status(session.thumbnails.faults.get(picture.id, "") if picture else "")
+
+    def _badges(self) -> list[tuple[str, bool]]:
+        picture = self.picture
+        if picture is None:
+            return [(tr("Live sketch"), False)]
+        recipe = picture.recipe
+        maker = {"sketch": tr("Sketch"), "import": tr("Imported")}.get(recipe.generator)
+        badges = [(maker or (recipe.model or recipe.generator)[-28:], False)]
+        if self._session.studio.is_out_of_date(picture):
+            badges.append((tr("Out of date"), True))
+        elif self._suggested and self._suggested.id == picture.id:
+            badges.append((tr("Scores best here"), False))
+        return badges
+
+    def _show_job(self, job: Job[Any]) -> None:
+        dismiss = partial(self._session.studio.jobs.dismiss, job)
+        if job.cancelling:
+            waiting = (
+                tr("Cancelling. A picture that is already paid for is kept.")
+                if job.paid
+                else tr("Cancelling")
+            )
+            self.stage.show_status(waiting, progress=None)
+        elif job.running:
+            self.stage.show_status(f"{job.label}: {job.message}", {tr("Cancel"): dismiss}, job.fraction)
+        else:
+            self.stage.show_status(str(job.error), self._session.answers_to(job, "generators"))
+
+    def _select(self) -> None:
+        self._session.select_strategy(self.strategy)
+        self._session.set(selection=(self.picture.id,) if self.picture else ())
+
+    def _put_on_stage(self, tile_id: str) -> None:
+        session = self._session
+        session.set(staged={**session.staged, (session.metaphor.id, self.strategy): tile_id})
+        self._refresh()
+        self._select()
+
+    def _mark(self, label: str, merge: str, **fields: object) -> None:
+        if self.picture:
+            self._session.document.mark([self.picture.id], label, merge, **fields)

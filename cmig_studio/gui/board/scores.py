@@ -1,0 +1,111 @@
+"""A picture's scores as a second opinion: its rank among the metaphor's pictures, the figures a hover away."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from cmig_studio.core.i18n import tr
+from cmig_studio.core.picture import Metric, Picture, Score, Scores
+from cmig_studio.core.reasoning import DESIGNER
+from cmig_studio.core.strategy import STRATEGIES
+from cmig_studio.gui.session import Session
+from cmig_studio.gui.widgets.basics import ElidedLabel, Label, as_tip, column, row
+from cmig_studio.gui.widgets.meters import Bar
+from cmig_studio.gui.widgets.text import TextBox
+from cmig_studio.scoring.opinion import Standing, standings
+
+
+class ScoreRow(QWidget):
+    def __init__(self, title: str, term: str) -> None:
+        super().__init__()
+        self._term = term
+        self.bar, self.rank = Bar(56), Label(role="hint")
+        self.rank.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.rank.setMinimumWidth(60)
+        self.setAccessibleName(title)
+        layout = row(ElidedLabel(title, "small"), self.bar, self.rank)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_score(self, score: Score | None, standing: Standing | None, reason: str) -> None:
+        self.bar.show_share(standing.share if standing and standing.of > 1 else 0)
+        self.rank.setText(_verdict(score, standing))
+        detail = f"{self._term} {score.value:.2f}\n{score.model}" if score else f"{self._term}\n{reason}"
+        self.setToolTip(as_tip(detail))
+        self.setAccessibleDescription(detail)
+
+
+class ScoreCard(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._picture: Picture | None = None
+        self.rows: dict[Metric, ScoreRow] = {
+            "lip": ScoreRow(tr("Image fits the meaning"), "LIP"),
+            "bert_sim": ScoreRow(tr("Caption fits the meaning"), "BERT-Sim"),
+            "prompt_fit": ScoreRow(tr("Prompt fits the meaning"), tr("Prompt fit")),
+        }
+        self.pull = Label(role="accent", wrap=True)
+        self.caption = TextBox(tr("What a viewer sees"), tr("What a viewer sees"), "quiet", lines=(1, 3))
+        self.caption.edited.connect(self._write_caption)
+        self.author = Label(role="hint")
+        self.setLayout(column(*self.rows.values(), self.pull, 2, row(self.caption, self.author), gap=2))
+
+    def show_picture(self, picture: Picture, rivals: list[Picture]) -> None:
+        self._picture = picture
+        scores = self._session.studio.scores_of(picture)
+        for metric, score_row in self.rows.items():
+            score = scores.get(metric)
+            standing = standings(rivals, metric).get(picture.id) if score else None
+            score_row.show_score(score, standing, picture.scores.missing.get(metric, tr("Not scored yet.")))
+        self._show_pull(picture, scores)
+        seen = (
+            picture.scores.caption
+            if picture.scores.caption and picture.scores.caption.author != DESIGNER
+            else None
+        )
+        # The model's caption stands as the placeholder, so that typing replaces it and clearing brings it back.
+        self.caption.setPlaceholderText(seen.text if seen else tr("What a viewer sees"))
+        self.caption.setToolTip(as_tip(f"{tr('What a viewer sees')}\n{seen.text if seen else ''}".strip()))
+        self.caption.show_text(picture.marks.caption)
+        self.caption.show()
+        self.author.say(tr("by you") if picture.marks.caption else seen.author[:24] if seen else "")
+
+    def show_live(self, strategy: str) -> None:
+        """Before there is a picture, only the prompt can be measured."""
+        self._picture = None
+        session, fits = self._session, {}
+        for each in STRATEGIES:
+            if fit := session.studio.measurer.prompt_fit(session.metaphor.id, each):
+                fits[each] = Picture(
+                    id=each, metaphor="", suffix="png", width=0, height=0, scores=Scores({"prompt_fit": fit})
+                )
+        for metric, score_row in self.rows.items():
+            score = fits[strategy].scores.measured.get(metric) if strategy in fits else None
+            standing = standings(fits.values(), metric).get(strategy)
+            score_row.show_score(score, standing, tr("Generate keeps the picture and scores it."))
+        for widget in (self.pull, self.caption, self.author):
+            widget.hide()
+
+    def _show_pull(self, picture: Picture, scores: Mapping[Metric, Score]) -> None:
+        pull, reasoning = scores.get("literal_pull"), self._session.document.yardstick(picture)
+        if pull and pull.value > 0:
+            message = tr("Looks more like the {source} than the {target}.")
+            self.pull.say(message.format(source=reasoning.source, target=reasoning.target))
+            self.pull.setToolTip(as_tip(f"{tr('Literal pull')} {pull.value:+.2f}\n{pull.model}"))
+        else:
+            self.pull.hide()
+
+    def _write_caption(self, text: str) -> None:
+        if self._picture:
+            self._session.document.mark([self._picture.id], tr("Edit the caption"), "caption", caption=text)
+
+
+def _verdict(score: Score | None, standing: Standing | None) -> str:
+    if score is None:
+        return "–"
+    if standing is None or standing.of == 1:
+        return f"{score.value:.2f}"
+    text = tr("tie for #{rank}") if standing.tied else tr("#{rank} of {count}")
+    return text.format(rank=standing.rank, count=standing.of)

@@ -1,0 +1,44 @@
+"""What a column can show, and which of those it shows."""
+
+from typing import Any, Literal
+
+from cmig_studio.core.picture import Picture
+from cmig_studio.core.strategy import STRATEGIES
+from cmig_studio.gui.session import Session
+from cmig_studio.studio.jobs import Job
+
+LIVE: Literal["live"] = "live"
+# The sketch that follows the edits, a stored picture, or one on its way.
+Tile = Literal["live"] | Picture | Job[Any]
+
+
+def tile_id(tile: Tile) -> str:
+    return tile if isinstance(tile, str) else tile.id
+
+
+def tiles_of(session: Session, strategy: str) -> list[Tile]:
+    metaphor_id = session.metaphor.id
+    pictures = [each for each in session.document.pictures(metaphor_id) if each.recipe.strategy == strategy]
+    jobs = [job for job in session.studio.jobs.find("draw", metaphor_id) if job.strategy == strategy]
+    live: list[Tile] = [LIVE] if strategy in STRATEGIES else []
+    return [*live, *pictures, *jobs]
+
+
+def staged_tile(session: Session, strategy: str, tiles: list[Tile]) -> Tile:
+    """The designer's choice; else the work under way, the newest picture, or the live sketch once that is old."""
+    wanted = session.staged.get((session.metaphor.id, strategy))
+    if chosen := next((tile for tile in tiles if tile_id(tile) == wanted), None):
+        return chosen
+    if job := next((tile for tile in tiles if isinstance(tile, Job)), None):
+        return job
+    newest = tiles[-1] if tiles else LIVE
+    if isinstance(newest, Picture) and strategy in STRATEGIES and is_superseded(session, newest):
+        return LIVE
+    return newest
+
+
+def is_superseded(session: Session, picture: Picture) -> bool:
+    """An edit replaces a kept sketch on the stage at once. Any other picture stays while the metaphor does."""
+    if picture.recipe.generator == "sketch":
+        return session.studio.is_out_of_date(picture)
+    return session.document.yardstick(picture) is not session.reasoning

@@ -1,0 +1,135 @@
+"""Every menu command, as one table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from cmig_studio.core.i18n import tr
+from cmig_studio.gui import projects
+from cmig_studio.gui.bars.tabs import close_metaphor, metaphor_title, new_metaphor
+from cmig_studio.gui.generating import generate
+from cmig_studio.gui.steps.prompt import copy_prompt
+from cmig_studio.gui.widgets.basics import add_item, literal, live_menu
+from cmig_studio.studio import edits
+
+if TYPE_CHECKING:
+    from cmig_studio.gui.window import Window
+
+
+class Command(NamedTuple):
+    name: str
+    title: str
+    run: Callable[["Window"], object]
+    # In Qt's notation, where Ctrl is Cmd on a Mac.
+    keys: tuple[str, ...] = ()
+    # For a command that is a switch: whether it is on.
+    checked: Callable[["Window"], bool] | None = None
+
+
+class Submenu(NamedTuple):
+    title: str
+    fill: Callable[["Window", QMenu], None]
+
+
+def _show(view: str) -> Callable[["Window"], None]:
+    return lambda window: window.session.set(view=view)
+
+
+def _switch(setting: str, title: str) -> Command:
+    def is_on(window: "Window") -> bool:
+        return bool(getattr(window.session.studio.settings, setting))
+
+    return Command(setting, title, lambda w: w.session.studio.configure(**{setting: not is_on(w)}), (), is_on)
+
+
+def _list_closed(window: "Window", menu: QMenu) -> None:
+    session = window.session
+
+    def reopen(metaphor_id: str) -> None:
+        session.document.change_metaphor(metaphor_id, tr("Reopen the metaphor"), trashed=False)
+        session.open_metaphor(metaphor_id)
+
+    for metaphor in session.document.metaphors(trashed=True):
+        if metaphor.reasoning.text or metaphor.reasoning.domains or metaphor.base:
+            add_item(menu, metaphor_title(metaphor), partial(reopen, metaphor.id))
+    if menu.isEmpty():
+        menu.addAction(tr("None")).setEnabled(False)
+
+
+def _list_themes(window: "Window", menu: QMenu) -> None:
+    studio = window.session.studio
+    for theme, title in (("system", tr("Follow the system")), ("dark", tr("Dark")), ("light", tr("Light"))):
+        add_item(menu, title, partial(studio.configure, theme=theme), studio.settings.theme == theme)
+
+
+# None is a separator.
+MENUS: dict[str, list[Command | Submenu | None]] = {
+    tr("File"): [
+        Command("new", tr("New Project"), lambda w: w.open(None), ("Ctrl+N",)),
+        Command("open", tr("Open…"), projects.open_project, ("Ctrl+O",)),
+        Submenu(tr("Open Recent"), projects.list_recent),
+        None,
+        Command("save", tr("Save"), projects.save, ("Ctrl+S",)),
+        Command("save_as", tr("Save As…"), projects.save_as, ("Ctrl+Shift+S",)),
+        None,
+        Command("settings", tr("Settings…"), lambda w: w.show_settings("reasoners"), ("Ctrl+,",)),
+        Command("quit", tr("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
+    ],
+    tr("Edit"): [
+        Command("undo", tr("Undo"), lambda w: w.session.undo(), ("Ctrl+Z",)),
+        Command("redo", tr("Redo"), lambda w: w.session.redo(), ("Ctrl+Shift+Z", "Ctrl+Y")),
+        None,
+        Command("new_metaphor", tr("New Metaphor"), lambda w: new_metaphor(w.session), ("Ctrl+T",)),
+        Command(
+            "close_metaphor",
+            tr("Close Metaphor"),
+            lambda w: close_metaphor(w.session, w.session.metaphor.id),
+            ("Ctrl+W",),
+        ),
+        Submenu(tr("Reopen a Closed Metaphor"), _list_closed),
+        None,
+        Command("reason", tr("Update the Steps"), lambda w: w.session.update_steps(), ("Ctrl+R",)),
+        Command("swap", tr("Swap Target and Source"), lambda w: w.session.edit(edits.swap_domains())),
+        Command(
+            "copy_prompt",
+            tr("Copy Prompt"),
+            lambda w: copy_prompt(w.session, w.session.strategy),
+            ("Ctrl+Shift+C",),
+        ),
+        Command("generate", tr("Generate"), lambda w: generate(w.session), ("Ctrl+Return", "Ctrl+Enter")),
+    ],
+    tr("View"): [
+        Command("ideas", tr("Ideas"), _show("ideas"), ("Ctrl+1",)),
+        Command("strategies", tr("Strategies"), _show("strategies"), ("Ctrl+2",)),
+        None,
+        _switch("hide_scores", tr("Hide Scores Until I Have Chosen")),
+        Submenu(tr("Theme"), _list_themes),
+    ],
+}
+
+
+def build_menus(window: "Window", bar: QMenuBar) -> dict[str, QAction]:
+    """Fills the bar, and returns each command's action by its name."""
+    actions = {}
+    for title, items in MENUS.items():
+        menu = bar.addMenu(literal(title))
+        for item in items:
+            if item is None:
+                menu.addSeparator()
+            elif isinstance(item, Submenu):
+                live_menu(menu.addMenu(literal(item.title)), partial(item.fill, window))
+            else:
+                actions[item.name] = _action(window, menu, item)
+    return actions
+
+
+def _action(window: "Window", menu: QMenu, command: Command) -> QAction:
+    action = add_item(menu, command.title, lambda: window.session.attempt(lambda: command.run(window)))
+    action.setShortcuts([QKeySequence(keys) for keys in command.keys])
+    if checked := command.checked:
+        action.setCheckable(True)
+        window.session.watch(action, lambda: action.setChecked(checked(window)), "settings", "focus")
+    return action

@@ -1,0 +1,1 @@
+"""The side panel: one editable section for each step of the reasoning."""

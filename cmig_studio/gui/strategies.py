@@ -1,0 +1,40 @@
+"""The main view: the steps on the left, the three strategies on the right."""
+
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from cmig_studio.gui.board.board import Board
+from cmig_studio.gui.session import Session
+from cmig_studio.gui.steps.panel import StepsPanel
+from cmig_studio.gui.welcome import Welcome
+from cmig_studio.gui.widgets.basics import box, column, scrolling
+
+PANEL_WIDTH = 368
+
+
+class StrategiesView(QSplitter):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.steps = StepsPanel(session)
+        self.welcome = Welcome(session)
+        self.board = Board(session)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(scrolling(self.welcome))
+        self._pages.addWidget(scrolling(self.board))
+        self._side = box(column(scrolling(self.steps)), "panel")
+        self._side.setMinimumWidth(PANEL_WIDTH - 32)
+        # The window puts its notices here, so that they never push the steps about.
+        self.notice_place = column(gap=0)
+        self.addWidget(self._side)
+        self.addWidget(box(column(self.notice_place, self._pages, gap=0)))
+        self.setChildrenCollapsible(False)
+        self.setHandleWidth(2)
+        self.setStretchFactor(1, 1)
+        self.setSizes([PANEL_WIDTH, 1000])
+        session.watch(self, self._refresh, "metaphor", "focus", "picture")
+
+    def _refresh(self) -> None:
+        reasoning = self._session.reasoning
+        has_pictures = bool(self._session.document.pictures(self._session.metaphor.id))
+        self._pages.setCurrentIndex(reasoning.figurative or has_pictures)
+        self._side.setVisible(bool(reasoning.text or reasoning.domains or has_pictures))
