@@ -67,6 +67,15 @@ class Lexicon:
             (Match(self._synonyms[form], "synonym") for form in forms if form in self._synonyms), None
         )
 
+    def resolve_verb(self, word: str) -> Match | None:
+        """The action that is nearest to a verb, for a word that may also be a noun."""
+        first = [name for verb in senses(word, "v")[:1] for name in (*verb.alike, *verb.broader)]
+        second = [name for word in first for verb in senses(word, "v")[:1] for name in verb.alike]
+        entries = filter(None, (self.entry(name, ()) for name in (*first, *second)))
+        return next(
+            (Match(found.concept, "nearest") for found in entries if found.concept.kind == "action"), None
+        )
+
     def _relatives(self, head: list[str]) -> Iterator[Concept]:
         readings = [found for name in _endings(head) for found in senses(name, "n")]
         readings = readings or [
@@ -95,11 +104,11 @@ class Lexicon:
     def property(self, name: str) -> Property | None:
         return self.properties.get(name.strip().lower())
 
-    def objection(self, name: str, concept: Concept) -> str | None:
-        """Why the property can't describe the concept, or None if it can."""
+    def objection(self, name: str, concept: Concept, called: str = "") -> str | None:
+        """Why the property can't describe the concept, or None if it can. `called` rewords the concept."""
         if name in concept.typical or name in concept.rigid:
             return None
-        known, subject = self.property(name), mention(concept.name, concept.kind)
+        known, subject = self.property(name), called or mention(concept.name, concept.kind)
         if f"-{name}" in concept.rigid:
             return f"{subject} {be(subject)} never {name}"
         if known and known.opposite in concept.rigid:

@@ -1,0 +1,122 @@
+"""The phrases that picture a pair of domains, fitted to the designer's own words."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from cmig_studio.lexicon.dictionary import sense
+from cmig_studio.lexicon.english import be, indefinite, is_plural, mention, says, stems
+from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence
+from cmig_studio.reasoning.builtin.repertoire import staging
+
+Item = TypeVar("Item")
+
+
+def rotated(items: Sequence[Item], steps: int) -> list[Item]:
+    start = steps % len(items) if items else 0
+    return [*items[start:], *items[:start]]
+
+
+def with_articles(text: str) -> str:
+    """Makes each "a" or "an" agree with the word that now follows it."""
+    return re.sub(r"\ban? (\S+)", lambda found: indefinite(found[1]), text)
+
+
+class Censor:
+    """Keeps the words that a prompt must not name out of its phrases."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._words = words
+
+    def allows(self, text: str) -> bool:
+        return not any(says(text, word) for word in self._words)
+
+    def cleaned(self, phrase: str) -> str | None:
+        """The phrase, less any banned adjective; None if it can't do without a banned word."""
+        if self.allows(phrase):
+            return phrase
+        sentence = Sentence(phrase)
+        for at in reversed(sentence.where("A")):
+            is_dispensable = sentence.tag(at + 1) in "ANS" and sentence.tag(at - 1) not in "CR"
+            if is_dispensable and not self.allows(sentence.words[at]):
+                start = (
+                    sentence.tokens[at - 1].start
+                    if sentence.tags[at - 2 : at] == "A,"
+                    else sentence.tokens[at].start
+                )
+                phrase = f"{phrase[:start]} {phrase[sentence.tokens[at].end :]}"
+        phrase = with_articles(" ".join(phrase.split()))
+        return phrase if self.allows(phrase) else None
+
+    def usable(self, phrases: Iterable[str]) -> list[str]:
+        return [cleaned for phrase in phrases if (cleaned := self.cleaned(phrase))]
+
+
+def _in_own_words(phrase: str, domain: Domain) -> str:
+    """The lexicon's phrase for a concept, made to picture the very thing that the designer named."""
+    concept = domain.concept
+    is_same = concept and domain.how in ("exact", "base form") and not domain.modifiers
+    if concept is None or is_same or concept.literal_for or says(phrase, domain.name):
+        return phrase
+    named = mention(domain.name, domain.kind)
+    found = re.match(rf"(?:[\w,-]+ ){{0,4}}?{re.escape(concept.name)}\b(?!['-])(.*)", phrase)
+    if domain.is_abstract and not found:
+        return phrase
+    keeps_detail = found and not domain.modifiers and domain.how != "nearest" and not is_plural(named)
+    return named + found[1] if found and keeps_detail else named
+
+
+def subject_of(target: Domain) -> str:
+    if target.concept is None:
+        return "a single sculptural form" if target.form == "abstraction" else target.mention
+    return _in_own_words(target.concept.subject, target)
+
+
+def lead_of(pair: Pair, subject: str) -> str:
+    """The opening words. An emblem is introduced by the thing that it stands for."""
+    target = pair.target
+    if not target.is_abstract or says(subject, target.name):
+        return subject
+    name = (
+        target.mention.removeprefix("a ").removeprefix("an ") if target.kind == "feeling" else target.mention
+    )
+    return f"{name}{(', pictured as', ' as', ', seen as')[pair.pick(3, 'lead')]} {subject}"
+
+
+def short_name(target: Domain, subject: str) -> tuple[str, bool]:
+    """How later sentences refer to the subject, as in "the hourglass", and whether that is one thing."""
+    sentence = Sentence(subject)
+    if not sentence.phrases or target.form == "people":
+        return ("the figures", False) if target.form == "people" else ("the subject", True)
+    head = sentence.phrases[0].head
+    if subject == target.name and subject[:1].isupper():
+        return subject, True
+    if sentence.base(head) in PARTITIVES and (whole := sentence.thing_from(head)):
+        head = whole.head
+    return f"the {sentence.words[head]}", sentence.tags[head] != "S"
+
+
+def scenes_of(target: Domain, censor: Censor) -> list[str]:
+    """Three situations for the subject, its own before the plain ones."""
+    own = list(target.concept.scenes) if target.concept else []
+    if target.concept and target.form in ("person", "people", "animal") and not target.is_abstract:
+        own.append(f"in {target.concept.world}")
+    return censor.usable([*own, *staging().scenes[target.form]])[:3] or ["seen close to"]
+
+
+def source_slots(source: Domain, censor: Censor, take: int) -> dict[str, str]:
+    """What the source lends, by the names that the devices use. What the censor refuses is missing."""
+    slots = {"source": source.mention, "figure": source.mention}
+    if concept := source.concept:
+        lent = {
+            "figure": _in_own_words(concept.figure, source),
+            "material": concept.material,
+            "world": concept.world,
+        }
+        slots |= {name: cleaned for name, phrase in lent.items() if (cleaned := censor.cleaned(phrase))}
+        for name, phrases in (("part", concept.parts), ("trace", concept.traces)):
+            usable = rotated(censor.usable(phrases), take)
+            slots |= {name: usable[0]} if usable else {}
+            slots |= {f"{name}s": " and ".join(usable)} if len(usable) > 1 else {}
+    return slots

@@ -1,0 +1,24 @@
+"""Tells the designer how the lexicon read each domain."""
+
+from cmig_studio.core.i18n import tr
+from cmig_studio.lexicon.english import head_of
+from cmig_studio.reasoning.builtin.pair import domain
+
+
+def domain_notes(target: str, source: str) -> list[str]:
+    """A line for each domain that is not in the lexicon under its own name."""
+    unknown_target = tr("“{word}” is not in the lexicon, so it is pictured by its name alone.")
+    unknown_source = tr("“{word}” is not in the lexicon. Add a few attributes to say what it is like.")
+    fallbacks = {
+        "base form": tr("“{word}” is read as its base form, “{concept}”."),
+        "synonym": tr("“{word}” is read as its synonym “{concept}”."),
+        "nearest": tr("“{word}” is not in the lexicon. The nearest concept, “{concept}”, stands in for it."),
+    }
+    notes = []
+    for name, unknown in ((target, unknown_target), (source, unknown_source)):
+        found = domain(name)
+        if found.concept is None:
+            notes += [unknown.format(word=found.name)] if found.name else []
+        elif found.how in fallbacks and head_of(found.name) != head_of(found.concept.name):
+            notes.append(fallbacks[found.how].format(word=found.name, concept=found.concept.name))
+    return notes

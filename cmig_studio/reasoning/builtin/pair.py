@@ -1,0 +1,97 @@
+"""The two domains of a reasoning, with what the lexicon and the sentence say of them."""
+
+import zlib
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cmig_studio.core.reasoning import Reasoning
+from cmig_studio.lexicon.dictionary import sense
+from cmig_studio.lexicon.english import DETERMINERS, PRONOUN_NAMES, head_of, head_words, mention, says
+from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Form, Kind, Realm
+from cmig_studio.lexicon.lookup import How, lexicon
+from cmig_studio.reasoning.builtin.parsing.figure import Figure
+from cmig_studio.reasoning.builtin.parsing.parse import figures
+
+FORM_OF_REALM: dict[Realm, Form] = {
+    "person": "person", "animal": "animal", "plant": "object", "object": "object", "substance": "object",
+    "place": "place", "event": "abstraction", "abstraction": "abstraction",
+}  # fmt: skip
+
+
+class Domain(Struct, frozen=True):
+    name: str
+    kind: Kind | None
+    concept: Concept | None = None
+    how: How | None = None
+    # The words of the name that the concept doesn't cover: "parked" in "parked taxi".
+    modifiers: tuple[str, ...] = ()
+
+    @property
+    def realm(self) -> Realm | None:
+        return REALM_OF_KIND[self.kind] if self.kind else None
+
+    @property
+    def form(self) -> Form:
+        return self.concept.form if self.concept else FORM_OF_REALM[self.realm or "object"]
+
+    @property
+    def is_abstract(self) -> bool:
+        return self.realm in ("abstraction", "event") and self.kind != "weather"
+
+    @property
+    def mention(self) -> str:
+        """The name as it reads in a sentence: "a shark", "grief", "drowning"."""
+        if self.kind == "quality" and sense(self.name, "a"):
+            return f"something {self.name}"
+        if self.kind == "action" and (verb := sense(self.name, "v")):
+            return self.name if verb.inflection else gerund(self.name)
+        return mention(self.name, self.kind)
+
+
+def gerund(verb: str) -> str:
+    if sense(doubled := f"{verb}{verb[-1]}ing", "v"):
+        return doubled
+    if verb.endswith("ie"):
+        return f"{verb[:-2]}ying"
+    return f"{verb if verb.endswith('ee') else verb.removesuffix('e')}ing"
+
+
+def domain(name: str, *, as_verb: bool = False) -> Domain:
+    """`as_verb` prefers what the word does to what it names."""
+    name = PRONOUN_NAMES.get(name.strip().lower(), " ".join(name.split()))
+    found = lexicon().resolve(name)
+    if as_verb and (found is None or found.concept.kind != "action"):
+        found = lexicon().resolve_verb(name) or found
+    if found is None:
+        is_name = name.istitle() and not lexicon().kind(name)
+        return Domain(name, "person" if is_name else lexicon().kind(name))
+    words = name.lower().split()
+    covered = lexicon().entry(name.lower()) is not None
+    before = [] if covered else head_words(words)[:-1]
+    modifiers = tuple(
+        word for word in before if word not in DETERMINERS and not says(found.concept.name, word)
+    )
+    return Domain(name, found.concept.kind, found.concept, found.how, modifiers)
+
+
+class Pair(Struct, frozen=True):
+    target: Domain
+    source: Domain
+    # The sentence's own figure, as long as the designer's domains still agree with it.
+    figure: Figure | None
+
+    def pick(self, count: int, salt: str = "") -> int:
+        """A choice that varies from one metaphor to the next, and never between runs."""
+        return zlib.crc32(f"{self.target.name}|{self.source.name}|{salt}".encode(errors="replace")) % count
+
+
+def pair_of(given: Reasoning) -> Pair:
+    wanted = head_of(given.source)
+    figure = next((one for one in figures(given.text) if head_of(one.source) == wanted), None)
+    source = domain(given.source, as_verb=bool(figure and figure.is_verb))
+    if figure and figure.idiom and source.concept:
+        idiom = figure.idiom
+        own = replace(source.concept, figure=idiom.figure, traces=(idiom.trace, source.concept.traces[0]))
+        source = replace(source, concept=own, how="exact")
+    return Pair(domain(given.target), source, figure)

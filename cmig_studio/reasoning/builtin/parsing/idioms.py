@@ -1,0 +1,86 @@
+"""Finds the lexicon's idioms, in any inflection and with their open slots filled."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from cmig_studio.lexicon.dictionary import senses
+from cmig_studio.lexicon.english import POSSESSIVES
+from cmig_studio.lexicon.entries import Idiom
+from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.parsing.figure import Figure, name_of, text_of
+from cmig_studio.reasoning.builtin.parsing.sentence import VAGUE, Sentence, Span
+from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, tokenise
+
+OWNER, SLOTS = "\0", ("someone", "something", "oneself")
+Pattern = tuple[str, ...]
+
+
+@cache
+def _by_keyword() -> dict[str, list[tuple[Pattern, Idiom]]]:
+    """Each wording under its longest word, which a sentence has to hold."""
+    index = defaultdict(list)
+    for idiom in lexicon().idioms.values():
+        for wording in (idiom.name, *idiom.variants):
+            words = " ".join(token.word for token in tokenise(wording.replace("-", " ")))
+            pattern = tuple(words.replace("someone 's", OWNER).replace("one 's", OWNER).split())
+            keyword = max(pattern, key=lambda word: 0 if word in CLOSED or word in SLOTS else len(word))
+            index[keyword].append((pattern, idiom))
+    return index
+
+
+def _forms(word: str) -> set[str]:
+    articles = {"a", "an", "the"} if word in ("a", "an", "the") else set()
+    return {word, *articles, *(found.base for found in (*senses(word, "v"), *senses(word, "n")))}
+
+
+def _end_of(sentence: Sentence, at: int, pattern: Pattern, may_skip: bool = False) -> int | None:
+    """Where the pattern ends if it starts here. One adjective may come between its words."""
+    if not pattern:
+        return at
+    if at >= len(sentence.words):
+        return at if pattern[0] in SLOTS and len(pattern) == 1 else None
+    word, ends = sentence.words[at], []
+    if pattern[0] == OWNER:
+        ends = (
+            [(at + 1, 1)]
+            if word in POSSESSIVES
+            else [(o + 1, 1) for o in sentence.where("O") if at < o < at + 4]
+        )
+    elif pattern[0] in SLOTS:
+        ends = [(span.end, 1) for span in [sentence.phrase_from(at)] if span]
+    elif pattern[0] in _forms(word):
+        ends = [(at + 1, 1)]
+    elif "-" in word and tuple(word.split("-")) == pattern[: word.count("-") + 1]:
+        ends = [(at + 1, word.count("-") + 1)]
+    for end, used in ends:
+        if found := _end_of(sentence, end, pattern[used:], may_skip=True):
+            return found
+    return _end_of(sentence, at + 1, pattern) if may_skip and sentence.tags[at] in "AR" else None
+
+
+def idioms(sentence: Sentence) -> Iterator[Figure]:
+    keywords = {form for word in sentence.words for piece in word.split("-") for form in _forms(piece)}
+    for pattern, idiom in (entry for keyword in sorted(keywords) for entry in _by_keyword().get(keyword, ())):
+        for at in range(len(sentence.words)):
+            if end := _end_of(sentence, at, pattern):
+                yield _figure(sentence, Span(at, end), idiom, len(pattern))
+                break
+
+
+def _figure(sentence: Sentence, span: Span, idiom: Idiom, length: int) -> Figure:
+    start = sentence.tags.rfind(".", 0, span.start) + 1
+    verbs = [at for at in sentence.where("BVZEG") if start <= at <= span.start]
+    subject = sentence.subject(verbs[-1]) if verbs else None
+    subject = sentence.referent(subject) if subject and subject.end <= span.start else None
+    if subject and sentence.words[subject.head] in VAGUE | {"there"}:
+        subject = None
+    return Figure(
+        strength=10 + length / 10,
+        target=name_of(sentence, subject) if subject else idiom.target,
+        source=idiom.source,
+        target_text=text_of(sentence, subject) if subject else None,
+        source_text=sentence.quote(span),
+        negated=bool(verbs) and sentence.is_negated(verbs[-1] - 2, span.start),
+        idiom=idiom,
+    )

@@ -1,0 +1,39 @@
+"""Chooses among the figures that a sentence may hold."""
+
+from functools import lru_cache
+
+from cmig_studio.lexicon.english import stems
+from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.parsing.clashes import clashes
+from cmig_studio.reasoning.builtin.parsing.comparisons import comparisons
+from cmig_studio.reasoning.builtin.parsing.figure import Figure
+from cmig_studio.reasoning.builtin.parsing.idioms import idioms
+from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
+from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, is_known, tokenise
+
+# Below this strength a figure is as likely to be plain speech.
+FIGURATIVE = 3.0
+# The little words of English's neighbours, which give a short sentence away.
+FOREIGN = frozenset(
+    "el la le les los las il lo un une una uno est es è é ist sind ein eine der das und du des del della di "
+    "het een uma är och jest je et que".split()
+)
+
+
+@lru_cache(maxsize=64)
+def figures(text: str) -> tuple[Figure, ...]:
+    """Every figure in the text, the strongest first. None at all means that it is literal."""
+    sentence = Sentence(text)
+    found = [*idioms(sentence), *comparisons(sentence), *clashes(sentence)]
+    likely = [one for one in found if one.strength >= FIGURATIVE and stems(one.target) != stems(one.source)]
+    return tuple(sorted(likely, key=lambda one: -one.strength - 0.5 * bool(lexicon().resolve(one.source))))
+
+
+def is_foreign(text: str) -> bool:
+    words = [token.word for token in tokenise(text) if token.word[0].isalpha()]
+    foreign = sum(word in FOREIGN or not is_known(word) for word in words)
+    grammar = sum(word in CLOSED and len(word) > 1 for word in words)
+    marked = any(word in FOREIGN or not word.isascii() for word in words)
+    return (
+        foreign * 2 >= len(words) + (not marked) and grammar * 5 < len(words) and (marked or len(words) > 2)
+    )

@@ -1,0 +1,44 @@
+"""The devices and stage directions in resources/reasoner/, from which prompts are composed."""
+
+from functools import cache
+
+import msgspec
+import rtoml
+from msgspec import Struct
+
+from cmig_studio.core.paths import resource
+from cmig_studio.core.strategy import Strategy
+from cmig_studio.lexicon.entries import Form, Kind, Treatment
+
+
+class Device(Struct, frozen=True, forbid_unknown_fields=True):
+    """One way to bring the source into the target's picture. An empty list allows anything."""
+
+    strategy: Strategy
+    fit: int
+    text: str
+    targets: tuple[Form, ...] = ()
+    sources: tuple[Kind, ...] = ()
+    treatments: tuple[Treatment, ...] = ()
+
+
+class Staged(Struct, frozen=True, forbid_unknown_fields=True):
+    light: str
+    shows: tuple[str, str]
+
+
+class Staging(Struct, frozen=True, forbid_unknown_fields=True):
+    treatments: dict[Treatment, Staged]
+    views: dict[Form, tuple[str, ...]]
+    scenes: dict[Form, tuple[str, ...]]
+    layouts: dict[Strategy, tuple[str, ...]]
+
+
+@cache
+def devices() -> dict[str, Device]:
+    return msgspec.convert(rtoml.load(resource("reasoner", "devices.toml")), dict[str, Device])
+
+
+@cache
+def staging() -> Staging:
+    return msgspec.convert(rtoml.load(resource("reasoner", "staging.toml")), Staging)
