@@ -21,6 +21,17 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture
+def no_models(tmp_path_factory, monkeypatch):
+    """An empty model cache, and a hub that can't be reached."""
+    from huggingface_hub import constants
+
+    folder = str(tmp_path_factory.mktemp("hub"))
+    for name, value in (("HF_HUB_CACHE", folder), ("HF_HUB_OFFLINE", True)):
+        monkeypatch.setattr(constants, name, value)
+        monkeypatch.setenv(name, str(value))
+
+
 @pytest.fixture(scope="session")
 def evaluation_data():
     """The folder of public evaluation data, which is not part of the project."""

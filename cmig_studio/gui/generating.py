@@ -36,6 +36,7 @@ def _hand_over(session: Session, strategy: Strategy) -> None:
     copy_prompt(session, strategy)
     session.select_strategy(strategy)
     message = tr(
-        "The “{strategy}” prompt is copied. Run it in your own tool, then drop or paste the picture into its column."
+        "The “{strategy}” prompt is copied. "
+        "Run it in your own tool, then drop or paste the picture into its column."
     )
     session.tell(message.format(strategy=strategy_title(strategy)))

@@ -158,7 +158,7 @@ class Session(QObject):
         then: Callable[[Result], object] | None = None,
         kind: str = "task",
     ) -> Job[None]:
-        """Does something slow as a job, with progress, Cancel and Retry. `then` runs on the window's thread."""
+        """Does something slow, with progress, Cancel and Retry. `then` runs on the window's thread."""
 
         def work_then_report(task: Task) -> None:
             result = work(task)

@@ -57,6 +57,13 @@ def colour(token: str) -> QColor:
     return QColor(_current[token])
 
 
+def strong(font: QFont) -> QFont:
+    """Inter is a variable font, whose weight Qt takes from its axis and not from `setWeight`."""
+    heavier = QFont(font)
+    heavier.setVariableAxis(QFont.Tag("wght"), 600)
+    return heavier
+
+
 def apply_theme(app: QApplication, choice: str) -> None:
     """`choice` is "dark", "light" or "system". A system that has no preference gets the dark one."""
     system_is_light = app.styleHints().colorScheme() == Qt.ColorScheme.Light

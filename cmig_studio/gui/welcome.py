@@ -1,4 +1,4 @@
-"""What the window shows until there is a metaphor: examples, ideas from a brief, and how to connect a model."""
+"""The first screen: examples, ideas from a brief, and the way to connect a model."""
 
 from functools import partial
 
@@ -22,7 +22,7 @@ EXAMPLES = (
     "Her memory is a sieve",
     "The city is a beehive",
 )
-WIDTH = 560
+WIDTH = 640
 
 
 class Welcome(QWidget):
@@ -65,9 +65,7 @@ class Welcome(QWidget):
         else:
             self.heading.setText(tr("Turn a metaphor into a picture"))
             self.advice.setText(
-                tr(
-                    "Type one above. You will see how it is read, and three treatments that change as you correct it."
-                )
+                tr("Type one above. See how it is read, correct it, and watch three treatments change.")
             )
 
     def _try(self, text: str) -> None:

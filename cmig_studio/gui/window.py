@@ -24,6 +24,9 @@ PREFERRED_SIZE = QSize(1440, 900)
 
 
 class Window(QMainWindow):
+    session: Session
+    workspace: Workspace
+
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._app = cast(QApplication, QApplication.instance())

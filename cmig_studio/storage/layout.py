@@ -12,7 +12,7 @@ SET_ASIDE_FOLDER = "set-aside"
 MAX_RECORD_BYTES = 20_000_000
 
 Record = Project | Metaphor | Version | Picture | Ticket
-FOLDERS: dict[type[Record], str] = {
+FOLDERS: dict[type, str] = {
     Metaphor: "metaphors",
     Version: "versions",
     Picture: "images",

@@ -62,8 +62,9 @@ def _refuse_newer_format(folder: ProjectFolder) -> None:
 
 
 def _read_all(folder: ProjectFolder, schema: type[Stored]) -> dict[str, Stored]:
-    place = layout.FOLDERS[schema]
-    files = {*folder.names_in(place), *folder.names_in(f"{layout.BACKUP_FOLDER}/{place}")}
+    place: str = layout.FOLDERS[schema]
+    backups = f"{layout.BACKUP_FOLDER}/{place}"
+    files = {*folder.names_in(place), *folder.names_in(backups)}
     records: dict[str, Stored] = {}
     for file in sorted(files):
         if file.startswith(".") or not file.endswith(".json"):

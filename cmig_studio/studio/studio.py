@@ -75,7 +75,7 @@ class Studio:
         atexit.unregister(self.document.close)
 
     def start_background_work(self) -> None:
-        """For a window: collects paid pictures left over from last time, and scores as the project changes."""
+        """For a window: collects paid pictures left from last time, and scores as the project changes."""
         self.queue.collect_pending()
         self.measurer.follow_edits()
         threading.Thread(target=_warm_up, name="cmig-warm-up", daemon=True).start()
@@ -209,7 +209,7 @@ class Studio:
     # Pictures
 
     def generate(self, metaphor_id: str, order: Order | None = None) -> list[Picture]:
-        """Brings the steps up to date, draws and waits. All that succeed are kept before one that failed raises."""
+        """Brings the steps up to date, draws and waits. A failure is raised once the rest are kept."""
         self.reason(metaphor_id, second_opinion=False).wait()
         jobs = self.queue.start(metaphor_id, order or Order())
         for job in jobs:
@@ -314,7 +314,7 @@ class Studio:
         return Measurer(self.document, self.jobs, lambda: self.settings)
 
     def score(self, *, download: bool = True, task: Task | None = None) -> list[Picture]:
-        """Scores what is not scored yet. A model that can't be had leaves its metric missing, with the reason."""
+        """Scores what is not scored yet. A model that can't be had leaves a reason in place of a score."""
         task = task or Task()
         if download and self.pictures():
             self.measurer.download(task)

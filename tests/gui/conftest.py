@@ -5,9 +5,8 @@ from cmig_studio.gui.window import Window
 
 
 @pytest.fixture(autouse=True)
-def no_models(tmp_path_factory, monkeypatch):
-    """As on a first launch. A test that wants a model names its folder in the settings."""
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
+def first_launch(no_models):
+    """A test that wants a model names its folder in the settings."""
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QInputDialog, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QInputDialog, QSizePolicy, QTabBar, QWidget
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.project import Metaphor
@@ -44,6 +44,7 @@ class TabsBar(QFrame):
         self.add = icon_button("add-line", tr("New metaphor"), partial(new_metaphor, session))
         self.views = Segments(tr("View"), views)
         self.views.chosen.connect(lambda view: session.set(view=view))
+        menus.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         layout = row(menus, self.title, self.tabs, self.add, STRETCH, self.views, 8, margins=(8, 0))
         layout.setAlignment(menus, Qt.AlignmentFlag.AlignVCenter)
         layout.setAlignment(self.tabs, Qt.AlignmentFlag.AlignBottom)

@@ -8,7 +8,10 @@ from cmig_studio.gui.board.column import Column
 from cmig_studio.gui.board.live import LiveSketches
 from cmig_studio.gui.board.score_notice import ScoreNotice
 from cmig_studio.gui.session import Session
+from cmig_studio.gui.theme import GRID
 from cmig_studio.gui.widgets.basics import STRETCH, column, row
+
+MARGIN = 12
 
 
 class Board(QWidget):
@@ -21,7 +24,11 @@ class Board(QWidget):
         for each in self.columns.values():
             across.addWidget(each, 1)
         below = column(self.score_notice, margins=(4, 0))
-        self.setLayout(column(across, below, STRETCH, margins=(12, 12)))
+        self._layout = column(across, below, STRETCH, margins=(MARGIN, MARGIN))
+        self.setLayout(self._layout)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # Columns that differed by a pixel in width would differ in height too.
+        spare = (self.width() - 2 * MARGIN + GRID) % len(self.columns)
+        self._layout.setContentsMargins(MARGIN, MARGIN, MARGIN + spare, MARGIN)
         self.live.fit(self.width() / len(self.columns) * self.devicePixelRatioF())

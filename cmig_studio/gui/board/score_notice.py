@@ -24,7 +24,8 @@ class ScoreNotice(Notice):
         elif studio.settings.download_scorers is None and (absent := studio.measurer.absent_models()):
             size = sum(info.size_bytes or 0 for info in absent) / 1e9
             question = tr(
-                "Score the pictures against the meaning? It takes one download of {size:.1f} GB, and then runs on this computer."
+                "Score the pictures against the meaning? "
+                "It takes one download of {size:.1f} GB, and then runs on this computer."
             )
             answers = {
                 tr("Download"): self._retry,

@@ -1,4 +1,4 @@
-"""A picture's scores as a second opinion: its rank among the metaphor's pictures, the figures a hover away."""
+"""A picture's scores as a second opinion: its rank within the metaphor, the figures a hover away."""
 
 from collections.abc import Mapping
 
@@ -65,7 +65,7 @@ class ScoreCard(QWidget):
             if picture.scores.caption and picture.scores.caption.author != DESIGNER
             else None
         )
-        # The model's caption stands as the placeholder, so that typing replaces it and clearing brings it back.
+        # As the placeholder, the model's caption gives way to typing and comes back when that is cleared.
         self.caption.setPlaceholderText(seen.text if seen else tr("What a viewer sees"))
         self.caption.setToolTip(as_tip(f"{tr('What a viewer sees')}\n{seen.text if seen else ''}".strip()))
         self.caption.show_text(picture.marks.caption)

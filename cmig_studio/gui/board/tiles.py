@@ -25,7 +25,7 @@ def tiles_of(session: Session, strategy: str) -> list[Tile]:
 
 
 def staged_tile(session: Session, strategy: str, tiles: list[Tile]) -> Tile:
-    """The designer's choice; else the work under way, the newest picture, or the live sketch once that is old."""
+    """The designer's choice; else the work under way, else the newest picture until it is superseded."""
     wanted = session.staged.get((session.metaphor.id, strategy))
     if chosen := next((tile for tile in tiles if tile_id(tile) == wanted), None):
         return chosen
@@ -38,7 +38,7 @@ def staged_tile(session: Session, strategy: str, tiles: list[Tile]) -> Tile:
 
 
 def is_superseded(session: Session, picture: Picture) -> bool:
-    """An edit replaces a kept sketch on the stage at once. Any other picture stays while the metaphor does."""
+    """An edit supersedes a kept sketch at once. Any other picture lasts as long as the domains do."""
     if picture.recipe.generator == "sketch":
         return session.studio.is_out_of_date(picture)
     return session.document.yardstick(picture) is not session.reasoning

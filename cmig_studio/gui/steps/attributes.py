@@ -34,9 +34,6 @@ class Chip(Button):
         self.setChecked(attribute.kept)
         self.setToolTip(as_tip(attribute.reason))
         self.setAccessibleDescription(attribute.reason)
-        font = self.font()
-        font.setStrikeOut(not attribute.kept)
-        self.setFont(font)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn, QEvent.Type.Leave, QEvent.Type.FocusOut):

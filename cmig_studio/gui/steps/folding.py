@@ -39,5 +39,5 @@ class Folding(QWidget):
         parent = self.parentWidget()
         while parent and not isinstance(parent, QScrollArea):
             parent = parent.parentWidget()
-        if parent:
+        if isinstance(parent, QScrollArea):
             parent.ensureWidgetVisible(self, 0, 8)

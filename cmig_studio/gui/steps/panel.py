@@ -27,7 +27,7 @@ class StepsPanel(QWidget):
         self.pictograms = Folding(tr("Pictograms"), self._pictogram_buttons)
         self.notes = Folding(tr("Brief and notes"), lambda: NotesEditor(session))
         self._later_steps = box(
-            column(self.meaning, 12, self.attributes, 4, self.strategy, 12, self.prompt, gap=0)
+            column(self.meaning, 12, self.attributes, 8, self.strategy, 12, self.prompt, gap=0)
         )
         extras = column(self.look, self.pictograms, self.notes, gap=4)
         self.setLayout(column(self.domains, self._later_steps, extras, STRETCH, gap=12, margins=(16, 12)))

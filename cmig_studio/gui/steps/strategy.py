@@ -10,8 +10,9 @@ from cmig_studio.core.reasoning import Judgement, Step, Test
 from cmig_studio.core.strategy import Level, strategy_title
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.steps.section import Byline, heading
-from cmig_studio.gui.widgets.basics import STRETCH, ElidedLabel, Label, as_tip, column, row
+from cmig_studio.gui.widgets.basics import STRETCH, Label, as_tip, column, row
 from cmig_studio.gui.widgets.choices import Segments
+from cmig_studio.lexicon.english import head_of
 from cmig_studio.studio import edits
 
 
@@ -19,7 +20,7 @@ class Question(QWidget):
     def __init__(self, session: Session, test: Test, term: str) -> None:
         super().__init__()
         self._session, self._test, self._term = session, test, term
-        self.question = ElidedLabel()
+        self.question = Label(wrap=True)
         self.reason = Label(role="hint", wrap=True)
         self.levels = Segments(term, {"low": tr("Low"), "high": tr("High")})
         self.levels.chosen.connect(self._choose)
@@ -28,7 +29,7 @@ class Question(QWidget):
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         # The next toggle must not move when this reason changes.
         self.reason.setFixedHeight(32)
-        self.setLayout(column(top, self.reason, gap=0))
+        self.setLayout(column(top, self.reason, gap=2))
 
     def show_step(self, question: str, step: Step[Judgement] | None) -> None:
         self.question.setText(question)
@@ -51,12 +52,12 @@ class StrategySection(QWidget):
         self.aside = Label(role="hint", wrap=True)
         title = heading(4, tr("Strategy"), Byline(session, "dependency", "interference"))
         verdict = row(self.rule, self.outcome, STRETCH, gap=4)
-        self.setLayout(column(title, self.dependency, self.interference, verdict, self.aside, gap=2))
+        self.setLayout(column(title, self.dependency, self.interference, verdict, self.aside, gap=4))
         session.watch(self, self._refresh, "metaphor", "focus")
 
     def _refresh(self) -> None:
         reasoning = self._session.reasoning
-        source = reasoning.source or tr("source")
+        source = head_of(reasoning.source)[:40] or tr("source")
         self.dependency.show_step(
             tr("Does the idea need the {source}?").format(source=source), reasoning.dependency
         )

@@ -20,11 +20,12 @@ from PySide6.QtWidgets import (
 )
 
 from cmig_studio.gui.icons import icon
-from cmig_studio.gui.theme import GRID
+from cmig_studio.gui.theme import GRID, strong
 
 # In a row or a column, None stands for stretch and a number for a gap.
 Item = QWidget | QLayout | int | None
 STRETCH = None
+STRONG_ROLES = ("heading", "title", "display", "name", "primary")
 
 
 def literal(text: str) -> str:
@@ -40,6 +41,8 @@ def set_role(widget: QWidget, role: str) -> None:
     """The role picks the widget's look in the style sheet."""
     previous = widget.property("role")
     widget.setProperty("role", role)
+    if role in STRONG_ROLES:
+        widget.setFont(strong(widget.font()))
     if previous not in (None, role):
         widget.style().unpolish(widget)
         widget.style().polish(widget)

@@ -4,13 +4,21 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import (
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QSizePolicy, QTextEdit, QToolTip
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.gui.widgets.basics import set_role
 
 MAX_PASTE = 100_000
+LEADING = 3
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -48,6 +56,7 @@ class TextBox(QTextEdit):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(4 if role == "quiet" else 7)
+        self._space_lines()
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.textChanged.connect(self._typed)
         self._fit()
@@ -58,6 +67,7 @@ class TextBox(QTextEdit):
             return
         self.blockSignals(True)
         self.setPlainText(text)
+        self._space_lines()
         if self.hasFocus():
             self.moveCursor(QTextCursor.MoveOperation.End)
         self.blockSignals(False)
@@ -101,6 +111,14 @@ class TextBox(QTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+
+    def _space_lines(self) -> None:
+        """Running text, such as a prompt, is easier to read with a little air."""
+        if self._lines[0] > 1:
+            cursor, spacing = QTextCursor(self.document()), QTextBlockFormat()
+            spacing.setLineHeight(LEADING, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+            cursor.select(QTextCursor.SelectionType.Document)
+            cursor.mergeBlockFormat(spacing)
 
     def _typed(self) -> None:
         if (text := self.toPlainText()) != self._text:
