@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
 from cmig_studio.core.aspect import ASPECTS
+from cmig_studio.core.errors import ServiceError
 from cmig_studio.core.picture import Recipe
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.settings import Service, Settings
 from cmig_studio.core.task import Task
+from cmig_studio.services.endpoint import KeyNeed
 
 
 class Capabilities(Struct, frozen=True, kw_only=True):
@@ -44,9 +46,34 @@ class Drawn(Struct, frozen=True):
     cost: float | None = None
 
 
+class ClaimLost(ServiceError):
+    """The job behind a claim will never deliver. After any other failure its picture may still be there."""
+
+
+class Option(Struct, frozen=True):
+    """A row of the generator's Settings form. Its value is text in `Service.options`, under `name`."""
+
+    name: str
+    label: str
+    kind: Literal["text", "file", "choice", "whole number", "number"] = "text"
+    # What an empty field means.
+    default: str = ""
+    choices: tuple[str, ...] = ()
+    hint: str = ""
+
+
 class Generator(ABC):
+    """Only `draw`, `collect` and `check` may be slow: the window calls the rest on its own thread."""
+
     name: ClassVar[str]
     label: ClassVar[str]
+    # A key is saved under `name` and `url`.
+    key_need: ClassVar[KeyNeed] = "none"
+    # What Settings says of the service, such as where to get a key.
+    hint: ClassVar[str] = ""
+    options: ClassVar[tuple[Option, ...]] = ()
+    # Whether it has `collect`.
+    collects: ClassVar[bool] = False
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -55,6 +82,20 @@ class Generator(ABC):
     @property
     def model(self) -> str:
         return self.service.model
+
+    @property
+    def suggested_models(self) -> tuple[str, ...]:
+        """The default comes first. Any other id may be typed."""
+        return ()
+
+    @property
+    def default_url(self) -> str:
+        """Empty for a generator that is not a service."""
+        return ""
+
+    @property
+    def url(self) -> str:
+        return self.service.url.strip() or self.default_url
 
     @property
     @abstractmethod
