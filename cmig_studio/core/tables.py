@@ -2,7 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
@@ -10,6 +13,7 @@ from cmig_studio.core.i18n import tr
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 20
 MAX_ROWS = 100_000
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 # A line number, and the cells by column.
 Row = tuple[int, dict[str, str]]
@@ -29,16 +33,11 @@ def read_table(text: str, key_columns: Collection[str]) -> list[Row] | None:
         message = tr("Line {line} has two columns called “{name}”. Delete or rename one.")
         raise BadInput(message.format(line=header_line, name=repeated[0]))
     rows: list[Row] = []
-    for line, cells in _rows(text, separator, strict=len(columns) > 1):
+    for line, cells in _lone_cells(text) if len(columns) == 1 else _rows(text, separator, header_line):
         if line <= header_line or [column_name(cell) for cell in cells] == columns:
             continue
-        if len(columns) == 1:
-            # A lone column is often typed by hand, with its commas unquoted.
-            cells = [separator.join(cells)]
         if any(cell.strip() for cell in cells[len(columns) :]):
-            message = tr(
-                "Line {line} has more cells than the header. Put quotes around text that holds “{mark}”."
-            )
+            message = tr("Line {line} has more cells than the header. Put quotes around text with “{mark}”.")
             raise BadInput(message.format(line=line, mark=separator))
         padded = [*cells, *[""] * len(columns)]
         rows.append((line, {name: cell.strip() for name, cell in zip(columns, padded, strict=False)}))
@@ -54,23 +53,37 @@ def check_row_count(count: int) -> None:
 def _find_header(
     text: str, separator: str, key_columns: Collection[str]
 ) -> tuple[int, str, list[str]] | None:
-    for _, (line, cells) in zip(
-        range(HEADER_WITHIN_ROWS), _rows(text, separator, strict=False), strict=False
-    ):
-        columns = [column_name(cell) for cell in cells]
-        if any(name in key_columns for name in columns):
-            return line, separator, columns
+    for line, words in islice(_lines(text), HEADER_WITHIN_ROWS):
+        with suppress(csv.Error):
+            columns = [column_name(cell) for cell in next(csv.reader([words], delimiter=separator))]
+            # A sentence can hold a column's name between two commas, but its other parts are long.
+            wordy = sum(len(name.split()) > 2 for name in columns)
+            if any(name in key_columns for name in columns) and 2 * wordy <= len(columns):
+                return line, separator, columns
     return None
 
 
-def _rows(text: str, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=strict)
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    numbered = enumerate(io.StringIO(text, newline=None), 1)
+    return ((line, words.rstrip("\n")) for line, words in numbered if words.strip(f"{SEPARATORS} \n"))
+
+
+def _lone_cells(text: str) -> Iterator[tuple[int, list[str]]]:
+    """One column is often typed by hand, so its commas and quotes are its own unless they wrap the line."""
+    for line, words in _lines(text):
+        wrapped = _QUOTED.fullmatch(words.strip())
+        yield line, [wrapped[1].replace('""', '"') if wrapped else words]
+
+
+def _rows(text: str, separator: str, header_line: int) -> Iterator[tuple[int, list[str]]]:
+    below = islice(io.StringIO(text, newline=None), header_line, None)
+    reader = csv.reader(below, delimiter=separator, skipinitialspace=True, strict=True)
+    line = header_line + 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                yield reader.line_num, cells
+                yield line, cells
+            line = header_line + reader.line_num + 1
     except csv.Error as error:
-        if strict:
-            raise BadInput(
-                tr("Line {line} can't be read: {cause}.").format(line=reader.line_num, cause=error)
-            ) from None
+        message = tr("Line {line} can't be read: {cause}. Check its quotation marks.")
+        raise BadInput(message.format(line=line, cause=error)) from None

@@ -88,11 +88,11 @@ class Document:
         return picture_id in self._contents.pictures
 
     def pictures(self, metaphor_id: str | None = None, trashed: bool = False) -> list[Picture]:
-        """Oldest first. The pictures of a closed metaphor count as trashed."""
+        """In the order in which they were asked for. The pictures of a closed metaphor count as trashed."""
         closed = {each.id for each in self.metaphors(trashed=True)}
         return [
             each
-            for each in list(self._contents.pictures.values())
+            for _, each in sorted(self._contents.pictures.copy().items())
             if metaphor_id in (None, each.metaphor)
             and (each.marks.trashed or each.metaphor in closed) == trashed
         ]

@@ -1,5 +1,6 @@
 """Reads a list of metaphors: one a line, or a table."""
 
+import re
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from cmig_studio.core.i18n import tr
 from cmig_studio.core.tables import check_row_count, read_table
 
 TEXT_COLUMNS = ("text", "metaphor", "sentence")
+_CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
 
 
 class Entry(Struct, frozen=True):
@@ -20,7 +22,8 @@ class Entry(Struct, frozen=True):
 
 
 def read_list(path: Path, key_columns: tuple[str, ...] = TEXT_COLUMNS) -> list[Entry]:
-    text = read_text(path)
+    # Both come along when a list is pasted from a web page or a chat.
+    text = _CODE_FENCE.sub("", read_text(path).replace("\N{NO-BREAK SPACE}", " "))
     table = read_table(text, key_columns)
     if table is not None:
         entries = [_entry(row) for _, row in table]

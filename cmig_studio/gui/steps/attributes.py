@@ -10,7 +10,7 @@ from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Attribute
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.steps.section import Byline, heading
-from cmig_studio.gui.widgets.basics import Button, Label, add_item, as_tip, column, popup_menu, set_role
+from cmig_studio.gui.widgets.basics import Button, Label, add_item, as_tip, column, popup_menu, restyle, set_role
 from cmig_studio.gui.widgets.flow import FlowLayout
 from cmig_studio.studio import edits
 from cmig_studio.studio.edits import Edit
@@ -34,6 +34,7 @@ class Chip(Button):
         self.setChecked(attribute.kept)
         self.setToolTip(as_tip(attribute.reason))
         self.setAccessibleDescription(attribute.reason)
+        restyle(self, "removed", not attribute.kept)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Enter, QEvent.Type.FocusIn, QEvent.Type.Leave, QEvent.Type.FocusOut):

@@ -39,13 +39,17 @@ def as_tip(text: str) -> str:
 
 def set_role(widget: QWidget, role: str) -> None:
     """The role picks the widget's look in the style sheet."""
-    previous = widget.property("role")
-    widget.setProperty("role", role)
     if role in STRONG_ROLES:
         widget.setFont(strong(widget.font()))
-    if previous not in (None, role):
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
+    restyle(widget, "role", role)
+
+
+def restyle(widget: QWidget, selector: str, value: object) -> None:
+    if widget.property(selector) != value:
+        widget.setProperty(selector, value)
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
 
 
 class Label(QLabel):
