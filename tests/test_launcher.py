@@ -16,8 +16,8 @@ BACKEND = """
             log.write("built\\n")
         with zipfile.ZipFile(os.path.join(folder, "small-1-py3-none-any.whl"), "w") as wheel:
             wheel.writestr("small.pth", os.getcwd())
-            wheel.writestr("small-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: small\\nVersion: 1\\n")
-            wheel.writestr("small-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
+            wheel.writestr("small-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: small\\nVersion: 1")
+            wheel.writestr("small-1.dist-info/WHEEL", "Wheel-Version: 1.0\\n")
             wheel.writestr("small-1.dist-info/RECORD", "")
         return "small-1-py3-none-any.whl"
 """
