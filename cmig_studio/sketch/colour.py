@@ -46,10 +46,10 @@ def from_lch(lightness: float, chroma: float, hue: float) -> str:
 def lighter(colour: str, by: float) -> str:
     """Darker for a negative amount. Yellow darkens towards orange, as a painter would take it, not olive."""
     lightness, chroma, hue = to_lch(colour)
-    if by < 0 and _YELLOWS[0] < hue < _YELLOWS[1]:
-        hue = max(50, hue + 170 * by)
+    if by < 0 and chroma > 0.06 and _YELLOWS[0] < hue < _YELLOWS[1]:
+        hue = max(48, hue + 200 * by)
     if by < 0 and lightness > 0.85:
-        chroma *= 1 - 5 * by
+        chroma *= 1 - 7 * by
     return from_lch(lightness + by, chroma, hue)
 
 

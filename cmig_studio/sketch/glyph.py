@@ -20,6 +20,7 @@ class Glyph(Struct, frozen=True):
     mask: Mask
     core: Circle
     lettering: bool
+    contours: list[QPainterPath]
 
     @property
     def ratio(self) -> float:
@@ -39,6 +40,12 @@ class Glyph(Struct, frozen=True):
     def compact(self) -> bool:
         """Whether it still reads when small and repeated."""
         return not self.lettering and 0.45 < self.ratio < 2.2
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether either half of it says what the whole is."""
+        points = [complex(across / 20, down / 10) for across in range(1, 10) for down in range(1, 10)]
+        return sum(self.mask.covers(point) != self.mask.covers(1 - point.conjugate()) for point in points) < 9
 
     def fitted(self, box: Box, across: float = 0.5, down: float = 1) -> "Placed":
         """As large as the box allows; by default, standing on the middle of its lower edge."""
@@ -98,16 +105,41 @@ def measure(contours: list[QPainterPath], lettering: bool = False) -> Glyph:
     scale = 1 / drawn.size
     to_unit = about(drawn.centre, wider=scale, taller=scale) * shift(0.5 + 0.5j - drawn.centre)
     areas = [_signed_area(contour) for contour in contours]
-    outward = max(areas, key=abs)
-    outer = [contour for contour, area in zip(contours, areas, strict=True) if area * outward > 0]
-    inner = [contour for contour, area in zip(contours, areas, strict=True) if area * outward < 0]
-    path = to_unit.map(joined(contours))
-    body = path if lettering else to_unit.map(joined(outer))
-    holes = joined() if lettering else to_unit.map(joined(inner))
+    hollow = [False] * len(contours) if lettering else _hollow(contours, areas)
+    if not lettering:
+        # Icons differ in which way they wind. Here every outline runs clockwise, so that they can be combined.
+        windings = zip(contours, areas, hollow, strict=True)
+        contours = [
+            contour if (area < 0) == hole else contour.toReversed() for contour, area, hole in windings
+        ]
+    contours = [to_unit.map(contour) for contour in contours]
+    body = joined(contour for contour, hole in zip(contours, hollow, strict=True) if not hole)
+    holes = joined(contour for contour, hole in zip(contours, hollow, strict=True) if hole)
     mask = Mask.of(body)
-    return Glyph(path, body, holes, Box.of(path), mask, mask.core(), lettering)
+    return Glyph(joined(contours), body, holes, Box.of(body), mask, mask.core(), lettering, contours)
+
+
+def combined(glyph: Glyph, other: Placed, *, cut_out: bool = False) -> Glyph:
+    """The glyph with another beside it, or cut out of it."""
+    added = [other.transform.map(contour) for contour in other.glyph.contours]
+    return measure(glyph.contours + [contour.toReversed() if cut_out else contour for contour in added])
+
+
+def mirrored(glyph: Glyph) -> Glyph:
+    return measure([about(0, wider=-1).map(contour) for contour in glyph.contours])
 
 
 def _signed_area(contour: QPainterPath) -> float:
     points = [(element.x, element.y) for element in map(contour.elementAt, range(contour.elementCount()))]
     return float(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise(points + points[:1])))
+
+
+def _hollow(contours: list[QPainterPath], areas: list[float]) -> list[bool]:
+    """A hole lies in a filled contour and winds against it."""
+    hollow = [False] * len(contours)
+    by_size = sorted(range(len(contours)), key=lambda index: -abs(areas[index]))
+    for rank, index in enumerate(by_size):
+        point = contours[index].pointAtPercent(0.37)
+        outer = next((other for other in reversed(by_size[:rank]) if contours[other].contains(point)), None)
+        hollow[index] = outer is not None and not hollow[outer] and areas[outer] * areas[index] < 0
+    return hollow

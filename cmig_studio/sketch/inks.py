@@ -4,16 +4,17 @@ from typing import Literal
 
 from msgspec import Struct
 
-from cmig_studio.sketch.colour import contrast, from_lch, hue_gap, legible, lighter, to_lch
+from cmig_studio.sketch.colour import blend, contrast, from_lch, hue_gap, legible, lighter, to_lch
 
 # What the ground is: near black, paper, or the palette's strongest colour.
 Key = Literal["night", "paper", "colour"]
 KEYS: tuple[Key, ...] = ("colour", "paper", "night")
 FIGURE_CONTRAST = 4.5
-BOLD_CONTRAST = 2.2
+BOLD_CONTRAST = 1.9
 
 # For palettes with too little colour to print: vermilion, gold, teal, cobalt and pink.
 HOUSE_COLOURS = ("#e8502e", "#f2b632", "#17958f", "#2f62cf", "#ef7f93")
+_PARTNERS = ("#f6c344", "#dd4429", "#12787c", "#f9d9b8")
 
 
 class Inks(Struct, frozen=True):
@@ -26,17 +27,31 @@ class Inks(Struct, frozen=True):
     dark: str
     light: str
 
+    @property
+    def pale(self) -> bool:
+        return to_lch(self.ground).lightness > 0.88 and _chroma(self.ground) < 0.05
+
+    def faint(self, strength: float = 1) -> str:
+        """A tint on paper. On a colour, a shade of that colour, since a mix of two would be muddy."""
+        return (
+            blend(self.ground, self.bold, 0.3 * strength)
+            if self.pale
+            else lighter(
+                self.ground, 0.1 * strength if to_lch(self.ground).lightness < 0.74 else -0.09 * strength
+            )
+        )
+
     def on(self, colour: str) -> str:
         return max(self.dark, self.light, key=lambda ink: contrast(ink, colour))
 
 
 def concept_inks(palette: tuple[str, ...], key: Key, spare: int) -> Inks:
     """Keeps the palette's hues and sets their lightness. `spare` picks the house colour that fills a gap."""
-    house = HOUSE_COLOURS[spare % len(HOUSE_COLOURS) :] + HOUSE_COLOURS
+    house = (HOUSE_COLOURS[spare % len(HOUSE_COLOURS)],)
     own = sorted(palette[:3], key=_chroma, reverse=True) + list(palette[3:])
     colourful = [_vivid(colour) for colour in (*own, *house) if _chroma(colour) > 0.07]
     first = colourful[0]
-    second = next(colour for colour in colourful if _go_together(first, colour))
+    second = next(colour for colour in (*colourful[: -len(house)], *_PARTNERS) if _go_together(first, colour))
     dark = _dark(min(palette or house, key=lambda colour: to_lch(colour).lightness))
     light = from_lch(0.955, 0.024, 88)
     if key == "night":
@@ -46,7 +61,7 @@ def concept_inks(palette: tuple[str, ...], key: Key, spare: int) -> Inks:
     if contrast(first, dark) < 3.4:
         return _guarded(legible(first, light, 4.6), light, dark, second, dark, light)
     ground = legible(first, dark, FIGURE_CONTRAST)
-    if contrast(ground, light) > BOLD_CONTRAST:
+    if contrast(ground, light) > 2.3:
         return _guarded(ground, dark, light, second if contrast(second, ground) > 1.6 else light, dark, light)
     return _guarded(ground, dark, second, light, dark, light)
 
@@ -62,7 +77,7 @@ def style_inks(palette: tuple[str, ...]) -> Inks:
 
 def _guarded(ground: str, figure: str, bold: str, accent: str, dark: str, light: str) -> Inks:
     figure, bold = legible(figure, ground, FIGURE_CONTRAST), legible(bold, ground, BOLD_CONTRAST)
-    return Inks(ground, figure, bold, legible(accent, ground, 1.5), dark, light)
+    return Inks(ground, figure, bold, accent if contrast(accent, ground) > 1.3 else bold, dark, light)
 
 
 def _chroma(colour: str) -> float:
@@ -73,7 +88,11 @@ def _vivid(colour: str) -> str:
     lightness, chroma, hue = to_lch(colour)
     # Yellows and yellow-greens turn to mud unless they are light.
     lowest = 0.79 if 68 < hue < 128 else 0.56
-    return from_lch(min(max(lightness, lowest), 0.86), min(max(chroma, 0.125), 0.19), hue)
+    return from_lch(
+        min(max(lightness, lowest), 0.86),
+        min(max(chroma, 0.12), 0.115 if 180 < hue < 300 else 0.14 if 120 < hue <= 180 else 0.185),
+        hue,
+    )
 
 
 def _go_together(colour: str, other: str) -> bool:

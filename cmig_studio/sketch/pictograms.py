@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
+import rtoml
 from PySide6.QtGui import QPainterPath
 
 from cmig_studio.core.paths import package_folder, resource
@@ -70,7 +71,7 @@ def glyph_of(pictogram: str) -> Glyph:
 
 def _of_concept(concept: Concept) -> str:
     listed = concept.pictogram if is_pictogram(concept.pictogram) else ""
-    return _drawings().get(_hyphenated(concept.name), listed)
+    return _drawings().get(_hyphenated(concept.name)) or _drawings().get(listed, listed)
 
 
 def _hyphenated(words: str) -> str:
@@ -83,7 +84,7 @@ def _index() -> list[tuple[str, str]]:
     concepts = [(concept, _of_concept(concept)) for concept in lexicon().concepts.values()]
     icons = [(name, f"{family}.{name}") for family in _FAMILIES for name in _charmap(family)]
     return [
-        *_drawings().items(),
+        *((name, drawing) for name, drawing in _drawings().items() if "." not in name),
         *((_hyphenated(word), icon) for entry, icon in concepts for word in (entry.name, *entry.synonyms)),
         *((name.removesuffix("-fill"), icon) for name, icon in icons if not _THIN.search(icon)),
     ]
@@ -92,9 +93,7 @@ def _index() -> list[tuple[str, str]]:
 @cache
 def _drawings() -> dict[str, str]:
     """Our own pictograms, by their names and by the other concepts that they stand for."""
-    others = msgspec.toml.decode(
-        resource("sketch", "stands-for.toml").read_bytes(), type=dict[str, list[str]]
-    )
+    others = rtoml.load(resource("sketch", "stands-for.toml"))
     names = sorted(file.stem for file in resource("sketch", "pictograms").glob("*.svg"))
     return {_hyphenated(word): f"{OWN}.{name}" for name in names for word in (name, *others.get(name, ()))}
 

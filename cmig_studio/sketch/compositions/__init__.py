@@ -1,0 +1,1 @@
+"""The layouts of each strategy, and the choice between them."""

@@ -1,0 +1,243 @@
+"""Figures of visual rhetoric in which the source drives the picture."""
+
+from cmig_studio.sketch.colour import blend, contrast, legible, lighter, tone
+from cmig_studio.sketch.geometry import Box, about, curve, disc, joined, polar, polygon, rectangle, shift
+from cmig_studio.sketch.glyph import Glyph, Placed
+from cmig_studio.sketch.roles import Role
+from cmig_studio.sketch.scene import Item, Shape
+from cmig_studio.sketch.stage import Stage
+
+
+def made_of(stage: Stage, target: Role, source: Role) -> None:
+    """The target, built of the source's stuff."""
+    inks = stage.inks
+    whole = target.close.fitted(
+        stage.area(0.06, 0.08, 0.94, 1.04) if target.has_portrait else stage.area(0.08, 0.08, 0.92, 0.92),
+        down=1 if target.has_portrait else 0.5,
+    )
+    stage.star(target.name, whole)
+    colours = [legible(colour, inks.figure, 3) for colour in (inks.bold, inks.bold, inks.ground, inks.accent)]
+    radii = (min(whole.glyph.core.radius * 0.6, 0.15), 0.09, 0.062, 0.042, 0.027)
+    pieces = _mosaic(stage, whole, (source.glyph,), radii, colours, turn=28, spread=0.94)
+    stage.add("Subject", source.name, *pieces, clip=whole.body)
+
+
+def shaped_as(stage: Stage, target: Role, source: Role) -> None:
+    """Many of the target, gathered into the shape of the source."""
+    inks = stage.inks
+    whole = source.glyph.fitted(stage.area(0.06, 0.07, 0.94, 0.93), down=0.5)
+    colour = legible(inks.bold, inks.figure, 3.2)
+    stage.star(source.name, whole, colour)
+    radii = (0.042, 0.033) if target.members else (0.075, 0.05, 0.033)
+    members = target.members or (target.glyph,)
+    colours = [inks.figure] * 6 + [inks.on(inks.figure)]
+    stage.add("Subject", target.name, *_mosaic(stage, whole, members, radii, colours, turn=4, spread=1.12))
+
+
+def casts_shadow(stage: Stage, target: Role, source: Role) -> None:
+    """A small target throws the source, enormous, on the wall."""
+    inks = stage.inks
+    floor = stage.floor(0.76, inks.faint(1.1))
+    shadow = source.glyph.fitted(stage.area(0.3, 0.08, 0.93, 0.765))
+    shadow = shadow.changed(about(shadow.box.foot, lean=0.06 * stage.side))
+    spot = stage.cast(
+        target, stage.area(0.07, 0.56, 0.5 if _needs_width(target) else 0.36, 0.93), knock_out=None
+    )
+    base, reach = shadow.box.foot, min(shadow.box.width * 0.3, 170)
+    spill = polygon(spot.foot - spot.width * 0.2, base - reach, base + reach, spot.foot + spot.width * 0.2)
+    colour = legible(inks.bold, floor, 1.7)
+    stage.add("Setting", source.name, Shape(spill, colour), *stage.look.shape(shadow.path, colour, inks))
+
+
+def contains(stage: Stage, target: Role, source: Role) -> None:
+    """The source lives inside the target."""
+    inks = stage.inks
+    portrait = target.head is not None
+    room = stage.area(0.05, 0.07, 0.95, 1.05) if portrait else stage.area(0.07, 0.07, 0.93, 0.93)
+    vessel = (target.head or target.glyph).fitted(room, down=1 if portrait else 0.5)
+    stage.star(target.name, vessel)
+    core = vessel.core
+    window = legible(inks.bold, inks.figure, 3)
+    inner = source.glyph.within(core.centre, core.radius * 0.72)
+    glass = Shape(disc(core.centre, core.radius * 0.88), window)
+    stage.add("Inset", source.name, glass, *stage.figure(inner, inks.on(window), lined=False))
+
+
+def replaces_part(stage: Stage, target: Role, source: Role) -> None:
+    """A person with the source for a head."""
+    assert target.shoulders
+    inks = stage.inks
+    shoulders = target.shoulders.fitted(stage.area(0.14, 0.62, 0.86, 1.06))
+    collar = shoulders.box.at(0.5, 0.07)
+    room = Box.standing(collar, 560 if source.head else 760, min(collar.imag - 90, 660))
+    head = (source.head or source.glyph).fitted(room)
+    head = head.changed(shift(collar + 30j - _neck(head)))
+    stage.heroes.append(head)
+    stage.add("Subject", source.name, *stage.figure(head, inks.bold))
+    stage.star(target.name, shoulders)
+
+
+def emerges(stage: Stage, target: Role, source: Role) -> None:
+    """The source pours up out of the target in a beam."""
+    inks = stage.inks
+    if target.has_portrait:
+        spot = stage.portrait(target, 0.05, 0.56, 0.55)
+    else:
+        stage.floor(0.9)
+        spot = stage.cast(target, stage.area(0.08, 0.6, 0.6 if _needs_width(target) else 0.46, 0.93))
+    centre = stage.point(0.62, 0.32)
+    mouth, far = spot.at(0.5, 0.45), (centre - spot.at(0.5, 0.45)) * 6
+    beam = stage.panel(
+        polygon(mouth, mouth + far * polar(1, -0.1), mouth + far * polar(1, 0.1)), inks.faint(1.1)
+    )
+    colour = legible(inks.bold, beam, 2.2)
+    big = source.glyph.within(centre, 290, degrees=8 * stage.side)
+    sparks = [
+        Shape(
+            source.glyph.within(centre + polar(reach, 0.25 - turns * stage.side), size, 30 * turns).path,
+            colour,
+        )
+        for reach, turns, size in ((370, 0.04, 50), (400, -0.27, 62), (410, 0.13, 34))
+        if source.glyph.compact
+    ]
+    stage.add("Setting", source.name, *sparks, *stage.figure(big, colour))
+
+
+def reflection(stage: Stage, target: Role, source: Role) -> None:
+    """Above the water the target; below it, and larger, what it really is."""
+    inks = stage.inks
+    water = legible(inks.bold, inks.figure, 2.4)
+    stage.floor(0.43, water)
+    stage.cast(target, stage.area(0.2, 0.07, 0.8, 0.435))
+    depths = source.glyph.fitted(stage.area(0.12, 0.46, 0.88, 0.94), down=0)
+    # Upside down, anything but a plain shape would stop reading.
+    colour = inks.on(water) if contrast(inks.ground, water) < 2.6 else inks.ground
+    stage.add("Setting", source.name, *stage.figure(depths, colour, lined=False))
+    box = depths.box
+    ripples = [Box.around(complex(box.centre.real + x, box.top + y), width, 7) for x, y, width in _RIPPLES]
+    stage.add(
+        "Setting", "Ripples", Shape(joined(rectangle(ripple, 3) for ripple in ripples), lighter(water, -0.07))
+    )
+
+
+def negative_space(stage: Stage, target: Role, source: Role) -> None:
+    """The source fills the page, and the target is the hole in it."""
+    inks = stage.inks
+    mass = source.glyph.fitted(stage.area(0.05, 0.05, 0.95, 0.95), down=0.5)
+    core = mass.core
+    stage.star(source.name, mass, inks.bold)
+    hole = target.glyph.within(core.centre, core.radius * 0.8)
+    colour = max(inks.ground, inks.figure, key=lambda ink: contrast(ink, inks.bold))
+    stage.add(
+        "Inset",
+        target.name,
+        Shape(disc(core.centre, core.radius * 0.93), inks.bold),
+        Shape(hole.path, colour),
+    )
+
+
+def contrast_of_scale(stage: Stage, target: Role, source: Role) -> None:
+    """A small target faces a source that towers over the horizon."""
+    inks = stage.inks
+    floor = stage.floor(0.8, inks.figure, rise=60)
+    giant = source.glyph.fitted(
+        stage.area(0.26, 0.07, 0.95, 0.82), down=0.45 if source.glyph.ratio > 1.3 else 1
+    )
+    stage.star(source.name, giant, inks.bold)
+    room = stage.area(0.06, 0.48, 0.46 if _needs_width(target) else 0.33, 0.82)
+    stage.add(
+        "Foreground", target.name, *stage.figure(target.glyph.fitted(room), floor, knock_out=inks.ground)
+    )
+
+
+def multitude(stage: Stage, target: Role, source: Role) -> None:
+    """The target in the eye of a swarm of the source."""
+    inks = stage.inks
+    spot = stage.cast(
+        target, Box.around(stage.page.centre, 520 if _needs_width(target) else 400, 470), down=0.5
+    )
+    swarm: list[Item] = []
+    clear = abs(complex(spot.width, spot.height)) * 0.43
+    radius, size = clear + 85, 66.0
+    while radius - size < abs(stage.page.centre):
+        count, start = int(2.7 * radius / size), stage.chance.random()
+        for index in range(count):
+            place = spot.centre + polar(radius, start + index / count)
+            if stage.page.grown(size * 0.5).holds(place):
+                piece = source.glyph.within(place, size * 0.92, stage.chance.uniform(-22, 22))
+                swarm.append(Shape(piece.path, inks.accent if stage.chance.random() < 0.14 else inks.bold))
+        radius, size = radius + size * 2.6, size * 1.5
+    stage.add("Setting", source.name, *swarm)
+
+
+def half_and_half(stage: Stage, target: Role, source: Role) -> None:
+    """One half of each, joined down the middle."""
+    inks, middle = stage.inks, stage.page.centre.real
+    room = Box.around(stage.page.centre, 800, 760)
+    height = min(role.glyph.fitted(room).box.height for role in (target, source))
+    room = Box.around(stage.page.centre, 800, height)
+    halves = [Box(stage.bleed.left, stage.bleed.top, middle, stage.bleed.bottom)]
+    halves.append(Box(middle, stage.bleed.top, stage.bleed.right, stage.bleed.bottom))
+    near, far = halves[:: stage.side]
+    field = stage.panel(rectangle(far), inks.bold)
+    other = inks.ground if contrast(inks.ground, field) > 2.8 else inks.on(field)
+    for role, half, colour in ((target, near, inks.figure), (source, far, other)):
+        placed = role.glyph.fitted(room)
+        stage.heroes.append(placed)
+        stage.add("Subject", role.name, *stage.figure(placed, colour, lined=False), clip=rectangle(half))
+
+
+def stands_on(stage: Stage, target: Role, source: Role) -> None:
+    """The source is the terrain, and the target is on top of it."""
+    inks = stage.inks
+    stage.floor(0.9, inks.figure)
+    terrain = source.glyph.fitted(stage.area(0.07, 0.36, 0.93, 0.91))
+    summit = _highest_near_middle(terrain)
+    height = min(summit.imag - 60, 380)
+    rider = target.glyph.fitted(Box.standing(summit + 6j, 520 if target.glyph.lettering else 340, height))
+    stage.add("Setting", source.name, *stage.figure(terrain, inks.bold))
+    stage.star(target.name, rider)
+
+
+_RIPPLES = (
+    (-330, 40, 150),
+    (300, 70, 210),
+    (-380, 170, 90),
+    (390, 250, 110),
+    (-300, 330, 170),
+    (340, 410, 70),
+)
+
+
+def _needs_width(target: Role) -> bool:
+    return bool(target.members) or target.glyph.ratio > 1.6
+
+
+def _mosaic(
+    stage: Stage, whole: Placed, pieces: tuple[Glyph, ...], radii: tuple[float, ...], colours: list[str],
+    turn: float, spread: float,
+) -> list[Item]:  # fmt: skip
+    chance, shapes = stage.chance, []
+    for index, circle in enumerate(map(whole.on_page, whole.glyph.mask.packed(radii))):
+        piece = chance.choice(pieces).within(
+            circle.centre, circle.radius * spread, chance.uniform(-turn, turn)
+        )
+        shapes.append(Shape(piece.path, chance.choice(colours) if index else colours[0]))
+    return list(shapes)
+
+
+def _highest_near_middle(placed: Placed) -> complex:
+    box = placed.box
+    points = (box.at(across, down / 60) for down in range(60) for across in (0.5, 0.44, 0.56, 0.38, 0.62))
+    return next((point for point in points if placed.covers(point + 12j)), box.at(0.5, 0)) + 12j
+
+
+def _neck(placed: Placed) -> complex:
+    """The middle of the lowest part that is thick enough to sit on a collar."""
+    for down in range(39, 20, -1):
+        row = [
+            point for across in range(8, 33) if placed.covers(point := placed.box.at(across / 40, down / 40))
+        ]
+        if len(row) > 4:
+            return row[len(row) // 2]
+    return placed.box.foot

@@ -1,0 +1,229 @@
+"""The page while a sketch is being built. A composition sets it, then each treatment adds to it."""
+
+from random import Random
+from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+from PySide6.QtGui import QPainterPath, QTransform
+
+from cmig_studio.core.aspect import ratio
+from cmig_studio.sketch.colour import blend, contrast, legible, tone
+from cmig_studio.sketch.geometry import Box, about, curve, disc, joined, rectangle, shift
+from cmig_studio.sketch.glyph import Placed
+from cmig_studio.sketch.inks import Inks
+from cmig_studio.sketch.look import Look
+from cmig_studio.sketch.roles import Role
+from cmig_studio.sketch.scene import Group, Item, Shape
+
+# Back to front. Treatments cut and move the subject; the inset moves with it but is never cut.
+Layer = Literal["Sky", "Panel", "Atmosphere", "Trace", "Floor", "Setting", "Subject", "Inset", "Foreground"]
+SHORT_SIDE = 1000
+MARGIN = 60
+
+
+class Field(Struct, frozen=True):
+    """An area of flat colour that one pattern can fill."""
+
+    layer: Layer
+    colour: str
+    clip: QPainterPath | None = None
+
+
+class Stage:
+    def __init__(self, aspect: str, inks: Inks, look: Look, side: int, chance: Random) -> None:
+        self.page = Box(0, 0, SHORT_SIDE * max(ratio(aspect), 1), SHORT_SIDE * max(1 / ratio(aspect), 1))
+        # Grounds run past the page, so that the picture can be tilted or drawn back.
+        self.bleed = self.page.grown(self.page.size * 0.2)
+        # On a very long page the action keeps to the middle, and only the setting runs on.
+        width, height = min(self.page.width, 1650), min(self.page.height, 1450)
+        self.frame = Box.standing(self.page.foot, width, height)
+        self.inks, self.look, self.chance = inks, look, chance
+        # Compositions are written facing right; -1 mirrors them.
+        self.side = side
+        self.layers: dict[Layer, list[Item]] = {layer: [] for layer in get_args(Layer)}
+        self.fields = [Field("Sky", inks.ground)]
+        self._panel: Field | None = None
+        self.heroes: list[Placed] = []
+        self.hero_colour = inks.figure
+        self.horizon = self.page.bottom
+
+    @property
+    def tall(self) -> bool:
+        return self.page.height > 1.2 * self.page.width
+
+    @property
+    def wide(self) -> bool:
+        return self.page.width > 1.2 * self.page.height
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.heroes) > 2
+
+    @property
+    def quiet_ink(self) -> str:
+        return tone(self.inks.ground, 3.1)
+
+    def covers(self, point: complex) -> bool:
+        """Whether the subject lies there. Of a crowd, only the front rank counts."""
+        return any(hero.covers(point) for hero in self.heroes[-6:])
+
+    def print_marks_on_panel(self) -> None:
+        """Where a quiet mark crosses the panel, it takes a tone of the panel in place of the sky's."""
+        if self._panel is None:
+            return
+        ink = tone(self._panel.colour, 2.4)
+        marks = [
+            item for group in self.layers["Atmosphere"] if isinstance(group, Group) for item in group.items
+        ]
+        quiet = [
+            replace(mark, colour=ink)
+            for mark in marks
+            if isinstance(mark, Shape) and mark.colour == self.quiet_ink
+        ]
+        if quiet:
+            self.add("Atmosphere", "On the shape", *quiet, clip=self._panel.clip)
+
+    @property
+    def body(self) -> QPainterPath:
+        return joined(hero.body for hero in self.heroes)
+
+    @property
+    def focus(self) -> Box:
+        """The part of the page that the subject takes up."""
+        box, page = Box.of(self.body), self.page
+        return Box(
+            max(box.left, 0), max(box.top, 0), min(box.right, page.right), min(box.bottom, page.bottom)
+        )
+
+    def point(self, across: float, down: float) -> complex:
+        return self.frame.at(0.5 + (across - 0.5) * self.side, down)
+
+    def area(self, left: float, top: float, right: float, bottom: float) -> Box:
+        one, other = self.point(left, top), self.point(right, bottom)
+        return Box(min(one.real, other.real), one.imag, max(one.real, other.real), other.imag)
+
+    def add(self, layer: Layer, name: str, *items: Item, clip: QPainterPath | None = None) -> None:
+        self.layers[layer].append(Group(name, list(items), clip))
+
+    def floor(self, down: float, colour: str | None = None, rise: float = 0) -> str:
+        """Lays the ground, as a hill if it has a rise, and returns its colour."""
+        colour = colour or tone(self.inks.ground, 3)
+        crest, bleed = self.point(0.5, down), self.bleed
+        self.horizon = crest.imag
+        edge = [
+            complex(bleed.left, crest.imag + rise),
+            crest - rise * 1j,
+            complex(bleed.right, crest.imag + rise),
+        ]
+        path = curve(edge, then=[bleed.at(1, 1), bleed.at(0, 1)])
+        self.add("Floor", "Ground", *self.look.shape(path, colour, self.inks))
+        self.fields.append(Field("Floor", colour, path))
+        return colour
+
+    def panel(self, path: QPainterPath, colour: str | None = None) -> str:
+        """A large plain shape behind the subject, in a colour that the subject stands out on."""
+        colour = colour or legible(self.inks.bold, self.inks.figure, 3)
+        self.add("Panel", "Shape", *self.look.shape(path, colour, self.inks))
+        self._panel = Field("Panel", colour, path)
+        self.fields.insert(1, self._panel)
+        return colour
+
+    def figure(
+        self, placed: Placed, colour: str, *, knock_out: str | None = None, lined: bool = True
+    ) -> list[Item]:
+        """`knock_out` is the colour of a gap round it, which parts it from whatever it overlaps."""
+        inks = self.inks
+        choices = (inks.light, inks.dark) if colour == inks.bold else (inks.accent, inks.bold, inks.ground)
+        lining = next((ink for ink in choices if contrast(ink, colour) > 2.4), inks.ground)
+        gap = [Shape(placed.body, knock_out, stroke=6 + min(placed.box.size, 600) / 40)] if knock_out else []
+        return [*gap, *self.look.figure(placed, colour, lining if lined else None, inks)]
+
+    def star(
+        self, name: str, placed: Placed, colour: str | None = None, knock_out: str | None = None
+    ) -> None:
+        """Makes the glyph the subject that treatments work on."""
+        self.hero_colour = colour or self.inks.figure
+        self.heroes.append(placed)
+        self.add("Subject", name, *self.figure(placed, self.hero_colour, knock_out=knock_out))
+
+    def cast(self, target: Role, box: Box, down: float = 1, knock_out: str | None = None) -> Box:
+        """Draws the target in the box as the subject, and returns the room that it took."""
+        if target.members:
+            self._crowd(target, box)
+        else:
+            self.star(target.name, target.glyph.fitted(box, down=down), knock_out=knock_out)
+        return self.focus
+
+    def portrait(self, target: Role, left: float, top: float, right: float) -> Box:
+        """The target in close-up: cut by the lower edge if it is a person's head, or else whole."""
+        if not target.has_portrait:
+            return self.cast(target, self.area(left, top, right, 0.92), down=0.6)
+        self.star(target.name, target.close.fitted(self.area(left, top, right, 1.07)))
+        return self.focus
+
+    def pose(self, change: QTransform) -> None:
+        """Moves the subject, and draws it back in if that would push it into the margin."""
+        before, after = Box.of(self.body), Box.of(change.map(self.body))
+        safe = self.page.grown(-MARGIN * 0.85)
+        left, top, right = (
+            min(safe.left, before.left),
+            min(safe.top, before.top),
+            max(safe.right, before.right),
+        )
+        scale = min(1, (right - left) / after.width, (after.bottom - top) / after.height)
+        half = after.width * scale / 2
+        across = min(max(after.centre.real, left + half), right - half) - after.centre.real
+        up = min(0, safe.bottom - after.bottom) if before.bottom <= safe.bottom else 0
+        change = change * about(after.foot, wider=scale, taller=scale) * shift(complex(across, up))
+        self.heroes = [hero.changed(change) for hero in self.heroes]
+        for layer in ("Subject", "Inset"):
+            self.layers[layer] = [Group("Pose", self.layers[layer], transform=change)] * bool(
+                self.layers[layer]
+            )
+
+    def cut(self, name: str, keep: QPainterPath) -> None:
+        self.layers["Subject"] = [Group(name, self.layers["Subject"], clip=keep)]
+
+    def free_field(self) -> Field:
+        """Patterns never share an area: once the sky, the panel and the floor are taken, more are made."""
+        if not self.fields:
+            colour = tone(self.inks.ground, 1.7)
+            if self._panel is None:
+                self.panel(disc(self.focus.centre, min(max(self.focus.size * 0.62, 330), 430)), colour)
+            elif self.horizon == self.page.bottom:
+                self.floor(0.84)
+            else:
+                corner = self.page.at(len(self.layers["Panel"]) // 2 % 2, 0)
+                self.add("Panel", "Corner", Shape(disc(corner, 330), colour))
+                self.fields.append(Field("Panel", colour, disc(corner, 330)))
+        return self.fields.pop(0)
+
+    def _crowd(self, target: Role, box: Box) -> None:
+        """Ranks that shrink and fade as they go back."""
+        inks, ranks = self.inks, 3 if box.height > 340 else 2
+        tallest = min(
+            box.height * (0.6 if ranks == 3 else 0.8), box.width * 0.4 / max(target.glyph.ratio, 0.7)
+        )
+        drawn: list[Item] = []
+        for rank in reversed(range(ranks)):
+            height = tallest * 0.86**rank
+            depth = min(box.height - tallest * 0.86 ** (ranks - 1), tallest * 0.42 * (ranks - 1))
+            baseline = box.bottom - depth * rank / (ranks - 1)
+            width = height * target.glyph.ratio
+            count = max(2, round(box.width / (width * 0.95)) - rank % 2)
+            colour = blend(inks.figure, inks.ground, 0.3 * rank)
+            for index in range(count):
+                across = width / 2 + (box.width - width) * (index + self.chance.uniform(0, 0.3)) / (
+                    count - 0.7
+                )
+                room = Box.standing(
+                    complex(box.left + across, baseline), width * 1.1, height * self.chance.uniform(0.92, 1)
+                )
+                placed = self.chance.choice(target.members).fitted(room)
+                self.heroes.append(placed)
+                drawn.append(Shape(placed.path, colour))
+        self.add("Subject", target.name, *drawn)
+
+    def paper(self) -> Shape:
+        return Shape(rectangle(self.page), self.inks.ground)
