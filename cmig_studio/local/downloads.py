@@ -15,10 +15,11 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
+from urllib.parse import quote
 
 import filelock
 import requests
-from huggingface_hub import HfApi, constants, get_hf_file_metadata, hf_hub_url, scan_cache_dir
+from huggingface_hub import HfApi, constants, get_hf_file_metadata, scan_cache_dir
 from huggingface_hub.utils import build_hf_headers
 from msgspec import Struct
 
@@ -122,7 +123,7 @@ def _download(role: Role, model: str, task: Task) -> None:
 
 
 def _locate(model: str, commit: str, name: str) -> _File:
-    url = hf_hub_url(model, name, revision=commit, endpoint=constants.ENDPOINT)
+    url = f"{constants.ENDPOINT}/{model}/resolve/{commit}/{quote(name)}"
     about = get_hf_file_metadata(url, timeout=LISTING_SECONDS)
     if about.size is None or not about.etag or not about.etag.isalnum():
         raise ValueError(name)

@@ -22,6 +22,8 @@ IDLE_SECONDS = 300.0
 GRACE_SECONDS = 5.0
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|PROXY|^OPENAI_", re.IGNORECASE)
+# Torch's threads would spin while they wait, starving the window and each other on a busy machine.
+_POLITE = {"OMP_WAIT_POLICY": "PASSIVE"}
 _OFFLINE = {
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
     "HF_HUB_OFFLINE": "1",
@@ -162,7 +164,7 @@ def _start(idle_seconds: float) -> "subprocess.Popen[bytes]":
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
-            env=environment | _OFFLINE,
+            env=_POLITE | environment | _OFFLINE,
             creationflags=NO_WINDOW,
             # Ctrl+C in a terminal is for the studio, which cancels in good order.
             start_new_session=True,

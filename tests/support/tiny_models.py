@@ -5,6 +5,7 @@ They prove the wiring and nothing about quality. Each builder returns its folder
 
 import json
 import string
+from functools import cache
 
 WORDS = "a the of in is and river crowd time money people moving street dark light red blue water city man"
 SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
@@ -27,6 +28,16 @@ _AUTOENCODER = {
     "latent_channels": 4,
     "norm_num_groups": 2,
 }
+
+
+def shared(tmp_path_factory, build, **options):
+    """What a builder returns, built once for the whole test run."""
+    return _built(tmp_path_factory.getbasetemp(), build, **options)
+
+
+@cache
+def _built(root, build, **options):
+    return build(root / "-".join(map(str, ("tiny", build.__name__, *options.values()))), **options)
 
 
 def scoring_models(folder):
@@ -244,3 +255,20 @@ def _begin(folder, seed):
 
     folder.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(seed)
+
+
+def downloaded(role, model):
+    """Settings for a real model, fetched by name; or the test is skipped with the reason."""
+    import pytest
+
+    from cmig_studio.core.errors import ModelUnavailable
+    from cmig_studio.core.settings import Settings
+    from cmig_studio.core.task import Task
+    from cmig_studio.local.downloads import download
+
+    settings = Settings(models={role: model})
+    try:
+        download(role, settings, Task())
+    except ModelUnavailable as error:
+        pytest.skip(str(error))
+    return settings

@@ -4,6 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -63,12 +64,24 @@ class Engine(ABC):
 
         answers: list[bytes | Lack] = []
         for batch in self.batches(paths, size, task):
-            pictures = list(_decoders.map(read, batch))
+            with _one_thread_each():
+                pictures = list(_decoders.map(read, batch))
             pixels = [picture for picture in pictures if not isinstance(picture, Lack)]
             with quick_float32(self.device):
                 values = iter(compute(torch.stack(pixels)) if pixels else ())
             answers += [picture if isinstance(picture, Lack) else next(values) for picture in pictures]
         return answers
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """Or every decoder would start a full set of torch's threads for its little arithmetic."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def unit_rows(embeddings: torch.Tensor) -> list[bytes]:
