@@ -16,6 +16,9 @@ How = Literal["exact", "base form", "synonym", "nearest"]
 
 # How many of a word's broader terms still look like the word itself.
 NEAR_ANCESTORS = 3
+# Nearly every verb is a way of doing one of these, so sharing one makes no two verbs alike.
+TOP_VERBS = frozenset("change move travel act be make create".split())
+ADJECTIVE_ENDING = re.compile(r"(\w{3,}?)(?:y|ous|some|ish|en|ic|-?like)")
 REALM_NAMES: dict[Realm, str] = {
     "person": "a person", "animal": "an animal", "plant": "a plant", "object": "an object",
     "substance": "a substance", "place": "a place", "event": "an event", "abstraction": "an idea",
@@ -68,24 +71,59 @@ class Lexicon:
         )
 
     def resolve_verb(self, word: str) -> Match | None:
-        """The action that is nearest to a verb, for a word that may also be a noun."""
-        first = [name for verb in senses(word, "v")[:1] for name in (*verb.alike, *verb.broader)]
-        second = [name for word in first for verb in senses(word, "v")[:1] for name in verb.alike]
-        entries = filter(None, (self.entry(name, ()) for name in (*first, *second)))
-        return next(
-            (Match(found.concept, "nearest") for found in entries if found.concept.kind == "action"), None
-        )
+        """The action that a verb stands for, even if the word is also a noun."""
+        own = self.entry(word, ("v",))
+        if own and own.concept.kind == "action":
+            return own
+        near = next(self._actions_like(word), None)
+        return Match(near, "nearest") if near else None
 
     def _relatives(self, head: list[str]) -> Iterator[Concept]:
-        readings = [found for name in _endings(head) for found in senses(name, "n")]
-        readings = readings or [
-            found for word in head[-1:] for found in (*senses(word, "v"), *senses(word, "a"))
-        ]
-        for reading in readings[:2]:
-            for word in (*reading.alike, *reading.broader[:NEAR_ANCESTORS]):
+        for noun in [found for name in _endings(head) for found in senses(name, "n")][:2]:
+            is_abstract = REALM_OF_KIND[cast(Kind, noun.sorts[0])] == "abstraction"
+            for word in (*noun.alike, *noun.broader[: NEAR_ANCESTORS if is_abstract else None]):
                 found = self.entry(word, ())
-                if found and _same_sort(reading, found.concept):
+                if found and _same_sort(noun, found.concept):
                     yield found.concept
+        for word in head[-1:]:
+            yield from self._qualities_like(word)
+            yield from self._actions_like(word)
+
+    def _actions_like(self, word: str) -> Iterator[Concept]:
+        relatives = [
+            name for verb in senses(word, "v")[:1] for name in (verb.base, *verb.alike, *verb.broader)
+        ]
+        for name in relatives:
+            if (found := self.entry(name, ())) and found.concept.kind == "action":
+                yield found.concept
+        yield from filter(None, map(self._actions_by_relative.get, relatives))
+
+    @cached_property
+    def _actions_by_relative(self) -> dict[str, Concept]:
+        actions = [concept for concept in self.concepts.values() if concept.kind == "action"]
+        verbs = [(verb, action) for action in reversed(actions) for verb in senses(action.name, "v")[:1]]
+        cousins = {
+            name: action for verb, action in verbs for name in verb.broader[:1] if name not in TOP_VERBS
+        }
+        return cousins | {name: action for verb, action in verbs for name in verb.alike}
+
+    def _qualities_like(self, word: str) -> Iterator[Concept]:
+        """For an adjective: the thing it is made from, a quality like it, or the thing most known for it."""
+        for adjective in senses(word, "a")[:1]:
+            if thing := self.namesake(adjective.base):
+                yield thing
+            entries = filter(None, (self.entry(name, ()) for name in (*adjective.alike, *adjective.broader)))
+            yield from (found.concept for found in entries if found.concept.kind == "quality")
+            if known := self.nearest_property(word):
+                bearers = [concept for concept in self.concepts.values() if known.name in concept.typical]
+                yield from sorted(bearers, key=lambda concept: -concept.typical[known.name])[:1]
+
+    def namesake(self, adjective: str) -> Concept | None:
+        """The thing that an adjective is named after: "storm" for "stormy"."""
+        made = ADJECTIVE_ENDING.fullmatch(adjective)
+        names = [made[1], f"{made[1]}e", made[1][:-1] if made[1][-1] == made[1][-2] else ""] if made else []
+        entries = filter(None, (self.entry(name, ()) for name in names))
+        return next((found.concept for found in entries), None)
 
     def kind(self, words: str) -> Kind | None:
         """What sort of thing the words name, whether or not the lexicon has an entry for it."""
@@ -134,8 +172,6 @@ def _endings(words: list[str]) -> list[str]:
 
 
 def _same_sort(reading: Sense, concept: Concept) -> bool:
-    if reading.pos != "n" or concept.literal_for:
-        return concept.kind == {"v": "action", "a": "quality"}.get(reading.pos)
     realms = {REALM_OF_KIND[cast(Kind, reading.sorts[0])], concept.realm}
     return len(realms) == 1 or any(realms <= group for group in NEIGHBOURS)
 

@@ -120,6 +120,10 @@ class WordNet:
             sorts.append("name")
         above = self.linked(keys[0], "&")[:1] if pos == "a" else self.ancestors(keys[0])[:8]
         alike = [name for name in self.names(keys[0]) if name != word][:4]
+        if pos == "v":
+            # A verb's picture often lies in a later sense, or in what that sense is a way of doing.
+            later = [step for key in keys[1:] for step in (key, *self.ancestors(key)[:1])]
+            above = [*above[:2], *later]
         broader = [
             name
             for key in above

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from cmig_studio.core.reasoning import Attribute
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import be, capitalised
-from cmig_studio.lexicon.entries import Aspect, Concept, Kind
+from cmig_studio.lexicon.english import be, capitalised, head_of, says
+from cmig_studio.lexicon.entries import Aspect, Concept, Kind, Property
 from cmig_studio.lexicon.lookup import lexicon, realm_objection
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 
@@ -16,12 +16,14 @@ MOST_LISTED = 6
 MOST_KEPT = 4
 # Salience, in the lexicon's percent. What the sentence says outranks all that the lexicon supposes.
 STATED, MODIFIED, MINOR = 130, 110, 70
+INVITED, SHARED = 6, 6
 LOOKS: tuple[Aspect, ...] = ("colour", "shape", "surface", "light", "size")
 # The aspects in which a kind of target, or the verb of a simile, invites comparison.
 ASPECTS_OF_KIND: dict[Kind | None, tuple[Aspect, ...]] = {
     "person": ("character",), "group": ("character",), "sound": ("sound",), "body": LOOKS,
     "food": ("taste", "surface"), "substance": LOOKS,
 }  # fmt: skip
+CONTRARY_MOODS = (({"slow", "trap"}, {"speed", "many", "noise"}), ({"decay", "fade"}, {"growth", "sparkle"}))
 ASPECTS_OF_VERB: dict[str, tuple[Aspect, ...]] = {
     "look": LOOKS, "shape": ("shape",), "resemble": LOOKS, "taste": ("taste",), "smell": ("taste",),
     **dict.fromkeys("sound sing ring roar speak talk shout laugh".split(), ("sound",)),
@@ -53,6 +55,19 @@ def _opposed(one: str, other: str) -> bool:
     )
 
 
+def _echo(name: str, target: Domain) -> str | None:
+    """What the target is already known for that is this property, or one much like it."""
+    known, own = lexicon().property(name), target.concept.typical if target.concept else {}
+    if known is None or known.aspect == "matter":
+        return None
+    alike = (other for other in filter(None, map(lexicon().property, own)) if _are_alike(known, other))
+    return name if name in own else next((other.name for other in alike), None)
+
+
+def _are_alike(one: Property, other: Property) -> bool:
+    return (one.treatment, one.aspect, one.tone) == (other.treatment, other.aspect, other.tone)
+
+
 def _from_source(pair: Pair) -> Iterator[Candidate]:
     source, figure = pair.source, pair.figure
     if figure and figure.idiom:
@@ -67,24 +82,50 @@ def _from_source(pair: Pair) -> Iterator[Candidate]:
         )
     for name, percent in typical(source.concept) if source.concept else ():
         known = lexicon().property(name)
-        bonus = 8 * bool(known and known.aspect in invited)
-        yield Candidate(name, percent + bonus, f"{source.mention} {be(source.mention)} {name}")
+        bonus = INVITED * bool(known and known.aspect in invited) + SHARED * bool(_echo(name, pair.target))
+        # To call devouring "devouring" says nothing.
+        if not says(name, head_of(source.name)):
+            yield Candidate(
+                name, min(percent + bonus, MODIFIED - 6), f"{source.mention} {be(source.mention)} {name}"
+            )
+
+
+def modifying_concept(word: str) -> Concept | None:
+    """The quality or action that a modifier names: "leak" for "leaky"."""
+    found = lexicon().entry(word)
+    concept = found.concept if found else lexicon().namesake(word)
+    return concept if concept and concept.literal_for else None
 
 
 def _from_modifiers(source: Domain) -> Iterator[Candidate]:
     for word in source.modifiers:
-        entry, known = lexicon().entry(word), lexicon().nearest_property(word)
+        quality, known, thing = (
+            modifying_concept(word),
+            lexicon().nearest_property(word),
+            lexicon().entry(word),
+        )
         origin = f"“{word}” makes it"
         if known and known.name == word:
             yield Candidate(word, MODIFIED, f"the sentence calls it {word}")
-        elif entry and (entry.concept.literal_for or not sense(word, "a")):
-            lent = list(typical(entry.concept))[: 3 if entry.concept.literal_for else 1]
-            rank = MODIFIED if entry.concept.literal_for else MINOR + 15
+        elif quality:
+            lent = [name for name, _ in typical(quality)][:3]
             yield from (
-                Candidate(name, rank - place, f"{origin} {name}") for place, (name, _) in enumerate(lent)
+                Candidate(name, MODIFIED - place, f"{origin} {name}") for place, name in enumerate(lent)
             )
+        elif thing:
+            name, percent = next(typical(thing.concept))
+            yield Candidate(name, percent - 10, f"{origin} {name}")
         elif known:
             yield Candidate(known.name, MODIFIED, f"{origin} {known.name}")
+
+
+def _undoes(said: str, usual: str) -> bool:
+    """Whether what the sentence says of the source cancels what is usual: a parked taxi isn't busy."""
+    one, other = lexicon().nearest_property(said), lexicon().nearest_property(usual)
+    treatments = {one.treatment, other.treatment} if one and other else set()
+    return _opposed(said, usual) or any(
+        treatments & still and treatments & moving for still, moving in CONTRARY_MOODS
+    )
 
 
 def _candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
@@ -101,7 +142,7 @@ def _candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
     said += _from_modifiers(source)
     affirmed = [one for one in said if not one.denial]
     for place, one in enumerate(usual):
-        if clash := next((other for other in affirmed if _opposed(one.name, other.name)), None):
+        if clash := next((other for other in affirmed if _undoes(other.name, one.name)), None):
             usual[place] = Candidate(one.name, one.salience, "", f"that is usual, but here {clash.origin}")
     ranked = sorted([*said, *usual], key=lambda one: -one.salience)
     if figure and figure.negated and not meant:
@@ -150,43 +191,55 @@ def _why_kept(one: Candidate, pair: Pair, first: bool) -> str:
     target, known = pair.target, lexicon().nearest_property(one.name)
     subject, is_ = target.mention, be(target.mention)
     own = target.concept.typical if target.concept else {}
-    contrary = next((name for name in own if _opposed(name, one.name)), None)
     if one.salience >= MODIFIED - 5:
         return f"{one.origin}, and that is the point about {subject}"
-    if one.name in own:
-        return f"{one.origin}, and so {is_} {subject}: the two meet here"
-    if contrary:
+    if contrary := next((name for name in own if _opposed(name, one.name)), None):
         return f"{one.origin}, which overturns the usual idea of {subject} as {contrary}"
+    if echo := _echo(one.name, target):
+        return f"{one.origin}, and " + (
+            f"so {is_} {subject}" if echo == one.name else f"{subject} {is_} {echo}: close kin"
+        )
     if first:
-        return f"{one.origin} above all, and that is what it says about {subject}"
-    if known and known.aspect in LOOKS and not target.is_abstract:
-        return f"{one.origin}, and that can be seen directly on {subject}"
-    carries = {"character": "reads as the character of", "feeling": "sets the mood around", "motion": "gives movement to",
-               "force": "shows the effect of", "worth": "passes a verdict on", "time": "shows how time acts on"}  # fmt: skip
-    return f"{one.origin}, which {carries.get(known.aspect if known else '', 'carries over to')} {subject}"
+        return f"{one.origin} above all, so that is the main claim about {subject}"
+    if known and not target.is_abstract:
+        return f"{one.origin}, and on {subject} it shows: {known.cue(target.form)}"
+    return f"{one.origin}, and {subject} can be {one.name} in much the same way"
+
+
+def _why_spare(one: Candidate, pair: Pair, kept: list[Candidate]) -> str:
+    known, subject = lexicon().property(one.name), pair.target.mention
+    others = filter(None, (lexicon().property(other.name) for other in kept))
+    if twin := next((other.name for other in others if known and _are_alike(known, other)), None):
+        return f"{one.origin} too, but on {subject} that would look the same as {twin}"
+    return f"{one.origin} too, but that matters less for {subject}, and a picture holds only a few ideas"
+
+
+def _is_in_imagery(name: str, pair: Pair) -> bool:
+    source, target = pair.source.concept, pair.target.concept
+    lent = (source.figure, source.material, source.world, *source.parts, *source.traces) if source else ()
+    return says(" ".join([*lent, pair.source.name, pair.target.name, target.subject if target else ""]), name)
 
 
 def attributes(pair: Pair, meant: tuple[str, ...] = ()) -> tuple[Attribute, ...]:
     """The most salient attributes. `meant` are properties that the designer's own meaning names."""
     candidates = _candidates(pair, meant)
-    objections = {one.name: _objection(one, pair) for one in candidates}
-    fitting = [one for one in candidates if not objections[one.name]]
+    objections = {one: _objection(one, pair) for one in candidates}
+    fitting = [one for one in candidates if not objections[one]]
     kept = [one for place, one in enumerate(fitting[:MOST_KEPT]) if place < 3 or one.salience >= MINOR]
-    # A metaphor exists to say the unsayable: if nothing fits plainly, the strongest fit figuratively.
+    # A metaphor exists to say the unsayable: if too little fits plainly, the strongest fit as images.
     stretched = [one for one in candidates if one not in fitting and not one.denial][: max(0, 2 - len(kept))]
-    others = [one for one in candidates if one not in kept + stretched][: MOST_LISTED - len(kept + stretched)]
-    chips = []
-    for one in (one for one in candidates if one in kept + stretched + others):
-        if one in kept:
-            reason = _why_kept(one, pair, one is candidates[0])
-        elif one in stretched:
-            reason = (
-                f"{one.origin}; it holds of {pair.target.mention} only as an image, and the metaphor needs it"
-            )
-        else:
-            spare = (
-                f"{one.origin}, but that says little about {pair.target.mention} and would crowd the picture"
-            )
-            reason = objections[one.name] or spare
-        chips.append(Attribute(one.name, one not in others, f"{capitalised(reason)}."))
-    return tuple(chips)
+    others = [one for one in candidates if one not in kept + stretched]
+    # A removed attribute bars its word from the prompts, so those that would cost the source its look come last.
+    others.sort(key=lambda one: not one.denial and _is_in_imagery(one.name, pair))
+    # The list always shows the filter at work, if anything was filtered.
+    refused = [one for one in others if objections[one] and not _is_in_imagery(one.name, pair)][:1]
+    listed = list(dict.fromkeys(refused + others))[: MOST_LISTED - len(kept + stretched)]
+    others = [one for one in candidates if one in listed]
+    reasons = {one: _why_kept(one, pair, one is candidates[0]) for one in kept}
+    reasons |= {
+        one: f"{one.origin}; of {pair.target.mention} that holds only as an image" for one in stretched
+    }
+    reasons |= {one: objections[one] or _why_spare(one, pair, kept) for one in others}
+    return tuple(
+        Attribute(one.name, one not in others, f"{capitalised(why)}.") for one, why in reasons.items()
+    )

@@ -10,6 +10,7 @@ from cmig_studio.core.reasoning import Idea
 from cmig_studio.lexicon.english import be, capitalised, listed, says
 from cmig_studio.lexicon.entries import Concept, Kind
 from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.metcl.catalogue import conventional
 from cmig_studio.reasoning.builtin.attributes import attributes
 from cmig_studio.reasoning.builtin.pair import Domain, Pair, domain
 from cmig_studio.reasoning.builtin.parsing.parse import figures
@@ -42,7 +43,10 @@ def _aptness(source: Concept, wanted: dict[str, float]) -> float:
 
 def _is_cliche(target: Domain, source: Concept) -> bool:
     name = target.concept.name if target.concept else target.name
-    return any((idiom.target, idiom.source) == (name, source.name) for idiom in lexicon().idioms.values())
+    is_saying = any(
+        (idiom.target, idiom.source) == (name, source.name) for idiom in lexicon().idioms.values()
+    )
+    return is_saying or conventional(name, source.name) is not None
 
 
 def _idea(target: Domain, concept: Concept, wanted: dict[str, float]) -> tuple[Idea, list[str]] | None:

@@ -11,6 +11,12 @@ from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence
 from cmig_studio.reasoning.builtin.repertoire import staging
 
 Item = TypeVar("Item")
+# For an abstraction that has no emblem of its own.
+STAND_INS = {
+    "person": "a lone figure", "people": "a small group of people", "place": "an open landscape",
+    "object": "a single sculptural form",
+}  # fmt: skip
+FRAME = "we see "
 
 
 def rotated(items: Sequence[Item], steps: int) -> list[Item]:
@@ -21,6 +27,11 @@ def rotated(items: Sequence[Item], steps: int) -> list[Item]:
 def with_articles(text: str) -> str:
     """Makes each "a" or "an" agree with the word that now follows it."""
     return re.sub(r"\ban? (\S+)", lambda found: indefinite(found[1]), text)
+
+
+def noun_phrase(phrase: str) -> Sentence:
+    """The phrase as the object of a sentence, so that the tagger doesn't look for a verb in it."""
+    return Sentence(FRAME + phrase)
 
 
 class Censor:
@@ -36,16 +47,17 @@ class Censor:
         """The phrase, less any banned adjective; None if it can't do without a banned word."""
         if self.allows(phrase):
             return phrase
-        sentence = Sentence(phrase)
+        sentence = noun_phrase(phrase)
+        phrase = sentence.text
         for at in reversed(sentence.where("A")):
-            is_dispensable = sentence.tag(at + 1) in "ANS" and sentence.tag(at - 1) not in "CR"
-            if is_dispensable and not self.allows(sentence.words[at]):
-                start = (
-                    sentence.tokens[at - 1].start
-                    if sentence.tags[at - 2 : at] == "A,"
-                    else sentence.tokens[at].start
-                )
+            word, start = sentence.words[at], sentence.tokens[at].start
+            is_dispensable = (
+                sentence.tag(at + 1) in "ANS" and sentence.tag(at - 1) not in "CR" and word.isalpha()
+            )
+            if is_dispensable and not self.allows(word):
+                start = sentence.tokens[at - 1].start if sentence.tags[at - 2 : at] == "A," else start
                 phrase = f"{phrase[:start]} {phrase[sentence.tokens[at].end :]}"
+        phrase = phrase.removeprefix(FRAME)
         phrase = with_articles(" ".join(phrase.split()))
         return phrase if self.allows(phrase) else None
 
@@ -67,10 +79,9 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
     return named + found[1] if found and keeps_detail else named
 
 
-def subject_of(target: Domain) -> str:
-    if target.concept is None:
-        return "a single sculptural form" if target.form == "abstraction" else target.mention
-    return _in_own_words(target.concept.subject, target)
+def subject_of(target: Domain, censor: Censor) -> str:
+    own = censor.cleaned(_in_own_words(target.concept.subject, target)) if target.concept else None
+    return own or (STAND_INS.get(target.form, STAND_INS["object"]) if target.is_abstract else target.mention)
 
 
 def lead_of(pair: Pair, subject: str) -> str:
@@ -86,10 +97,10 @@ def lead_of(pair: Pair, subject: str) -> str:
 
 def short_name(target: Domain, subject: str) -> tuple[str, bool]:
     """How later sentences refer to the subject, as in "the hourglass", and whether that is one thing."""
-    sentence = Sentence(subject)
-    if not sentence.phrases or target.form == "people":
+    sentence = noun_phrase(subject)
+    if len(sentence.phrases) < 2 or target.form == "people":
         return ("the figures", False) if target.form == "people" else ("the subject", True)
-    head = sentence.phrases[0].head
+    head = sentence.phrases[1].head
     if subject == target.name and subject[:1].isupper():
         return subject, True
     if sentence.base(head) in PARTITIVES and (whole := sentence.thing_from(head)):
@@ -100,14 +111,18 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
 def scenes_of(target: Domain, censor: Censor) -> list[str]:
     """Three situations for the subject, its own before the plain ones."""
     own = list(target.concept.scenes) if target.concept else []
-    if target.concept and target.form in ("person", "people", "animal") and not target.is_abstract:
+    if target.concept and target.form != "place":
         own.append(f"in {target.concept.world}")
     return censor.usable([*own, *staging().scenes[target.form]])[:3] or ["seen close to"]
 
 
-def source_slots(source: Domain, censor: Censor, take: int) -> dict[str, str]:
+def source_slots(pair: Pair, censor: Censor, take: int) -> dict[str, str]:
     """What the source lends, by the names that the devices use. What the censor refuses is missing."""
-    slots = {"source": source.mention, "figure": source.mention}
+    source = pair.source
+    slots = {"name": source.name, "source": source.mention, "figure": source.mention}
+    if pair.idiom:
+        own = {"figure": pair.idiom.figure, "trace": pair.idiom.trace}
+        return slots | {name: cleaned for name, phrase in own.items() if (cleaned := censor.cleaned(phrase))}
     if concept := source.concept:
         lent = {
             "figure": _in_own_words(concept.figure, source),

@@ -7,12 +7,11 @@ from cmig_studio.core.strategy import Level
 from cmig_studio.lexicon.english import be, capitalised, listed
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.attributes import LOOKS
+from cmig_studio.reasoning.builtin.cues import ACTED
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 
 GRIM = frozenset("deadly disgusting violent savage dead rotten evil smelly slimy parasitic".split())
 TENDER = frozenset("innocent tender cute helpless caring sacred".split())
-# What a face or a posture can act out.
-ACTED = ("character", "feeling", "motion")
 
 
 def _judgement(level: Level, reason: str) -> Judgement:
@@ -38,7 +37,7 @@ def dependency(pair: Pair, kept: Sequence[str]) -> Judgement:
         return _judgement(
             "high", f"{target} can't be seen directly, so it takes {source} to make {qualities} visible"
         )
-    if pair.figure and pair.figure.idiom:
+    if pair.idiom:
         return _judgement(
             "high", f"the saying is known by its image; without {source}, this is only {target}"
         )

@@ -3,7 +3,7 @@
 from cmig_studio.core.reasoning import DESIGNER, Reasoning
 from cmig_studio.lexicon.english import DETERMINERS, be, capitalised, head_of, listed, says
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.attributes import attributes
+from cmig_studio.reasoning.builtin.attributes import attributes, modifying_concept
 from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
 
@@ -13,40 +13,52 @@ SUBJECT_PRONOUNS = {
 }  # fmt: skip
 
 
+def _with_verb(words: str) -> str:
+    return SUBJECT_PRONOUNS.get(words.lower(), f"{words} {be(words)}")
+
+
 def _subject(pair: Pair) -> str:
     """The target with its verb, in the sentence's own words where they still name it."""
     figure, subject = pair.figure, pair.target.mention
     if figure and figure.target_text and figure.target == pair.target.name:
         first = figure.target_text.lower().split()[0]
         if figure.target_text.lower() in SUBJECT_PRONOUNS and not figure.acted_on:
-            return SUBJECT_PRONOUNS[first]
-        if first in DETERMINERS - {"no"} and says(figure.target_text, pair.target.name):
+            subject = first
+        elif first in DETERMINERS - {"no"} and says(figure.target_text, pair.target.name):
             subject = f"{first} {pair.target.name}"
-    if figure and figure.acted_on:
-        return f"what happens to {subject} is"
-    return f"{subject} {be(subject)}"
+    return f"what happens to {subject} is" if figure and figure.acted_on else _with_verb(subject)
 
 
 def _gist(pair: Pair, kept: list[str]) -> str:
     """The gloss of whichever concept the first kept attribute came from."""
-    modifiers = filter(None, map(lexicon().entry, pair.source.modifiers))
-    lenders = [*(found.concept for found in modifiers if found.concept.literal_for), pair.source.concept]
-    gists = (one.gist for one in lenders if one and kept[0] in list(one.typical)[:3])
+    lenders = filter(None, [*map(modifying_concept, pair.source.modifiers), pair.source.concept])
+    gists = (one.gist for one in lenders if kept[0] in list(one.typical)[:4])
     return next((gist for gist in gists if not says(gist, head_of(pair.source.name))), "")
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """One attribute of each treatment first, so that a meaning isn't "stealthy and sneaky"."""
+    firsts = {
+        known.treatment if (known := lexicon().property(name)) else name: name for name in reversed(names)
+    }
+    return sorted(names, key=lambda name: name not in firsts.values())
 
 
 def meaning(pair: Pair) -> str:
     subject, figure = _subject(pair), pair.figure
     if figure and figure.idiom:
         return capitalised(f"{subject} {'not ' * figure.negated}{figure.idiom.meaning}.")
-    kept = [chip.name for chip in attributes(pair) if chip.kept]
+    kept = _distinct([chip.name for chip in attributes(pair) if chip.kept])
     if not kept:
         return capitalised(f"{subject} in some way like {pair.source.mention}.")
-    gist = _gist(pair, kept)
-    fresh = [name for name in kept if not says(gist, name)] or kept
-    return capitalised(
-        f"{subject} {listed(fresh[:2])}, {gist}." if gist else f"{subject} {listed(kept[:3])}."
-    )
+    gist = "" if figure and figure.negated else _gist(pair, kept)
+    if not gist:
+        return capitalised(f"{subject} {listed(kept[:3])}.")
+    qualities = listed(([name for name in kept if not says(gist, name)] or kept)[:2])
+    if figure and figure.doer:
+        return capitalised(f"{subject} {qualities}, so that {_with_verb(figure.doer)} {gist}.")
+    is_participle = gist.partition(" ")[0].endswith("ing")
+    return capitalised(f"{subject} {qualities}{',' if is_participle else ':'} {gist}.")
 
 
 def meant_properties(given: Reasoning) -> tuple[str, ...]:

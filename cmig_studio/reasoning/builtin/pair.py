@@ -3,13 +3,13 @@
 import zlib
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.lexicon.dictionary import sense
 from cmig_studio.lexicon.english import DETERMINERS, PRONOUN_NAMES, head_of, head_words, mention, says
-from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Form, Kind, Realm
+from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Form, Idiom, Kind, Realm
 from cmig_studio.lexicon.lookup import How, lexicon
+from cmig_studio.reasoning.builtin.parsing.clashes import is_coined
 from cmig_studio.reasoning.builtin.parsing.figure import Figure
 from cmig_studio.reasoning.builtin.parsing.parse import figures
 
@@ -34,6 +34,12 @@ class Domain(Struct, frozen=True):
     @property
     def form(self) -> Form:
         return self.concept.form if self.concept else FORM_OF_REALM[self.realm or "object"]
+
+    @property
+    def pictured_kind(self) -> Kind | None:
+        """The kind that it looks like: a dragon is a myth, and is pictured as an animal."""
+        looks: dict[Form, Kind] = {"animal": "animal", "object": "object", "place": "place"}
+        return looks.get(self.form, "myth") if self.kind == "myth" else self.kind
 
     @property
     def is_abstract(self) -> bool:
@@ -61,8 +67,10 @@ def domain(name: str, *, as_verb: bool = False) -> Domain:
     """`as_verb` prefers what the word does to what it names."""
     name = PRONOUN_NAMES.get(name.strip().lower(), " ".join(name.split()))
     found = lexicon().resolve(name)
-    if as_verb and (found is None or found.concept.kind != "action"):
-        found = lexicon().resolve_verb(name) or found
+    verb = lexicon().resolve_verb(name) if as_verb else None
+    # "To torpedo" is best pictured by a torpedo, but "to lead" not by the metal.
+    if verb and (verb.how != "nearest" or not is_coined(name)):
+        found = verb
     if found is None:
         is_name = name.istitle() and not lexicon().kind(name)
         return Domain(name, "person" if is_name else lexicon().kind(name))
@@ -81,6 +89,10 @@ class Pair(Struct, frozen=True):
     # The sentence's own figure, as long as the designer's domains still agree with it.
     figure: Figure | None
 
+    @property
+    def idiom(self) -> Idiom | None:
+        return self.figure.idiom if self.figure else None
+
     def pick(self, count: int, salt: str = "") -> int:
         """A choice that varies from one metaphor to the next, and never between runs."""
         return zlib.crc32(f"{self.target.name}|{self.source.name}|{salt}".encode(errors="replace")) % count
@@ -90,8 +102,4 @@ def pair_of(given: Reasoning) -> Pair:
     wanted = head_of(given.source)
     figure = next((one for one in figures(given.text) if head_of(one.source) == wanted), None)
     source = domain(given.source, as_verb=bool(figure and figure.is_verb))
-    if figure and figure.idiom and source.concept:
-        idiom = figure.idiom
-        own = replace(source.concept, figure=idiom.figure, traces=(idiom.trace, source.concept.traces[0]))
-        source = replace(source, concept=own, how="exact")
     return Pair(domain(given.target), source, figure)

@@ -20,6 +20,9 @@ class Device(Struct, frozen=True, forbid_unknown_fields=True):
     targets: tuple[Form, ...] = ()
     sources: tuple[Kind, ...] = ()
     treatments: tuple[Treatment, ...] = ()
+    idiom: bool = False
+    # The picture needs room, so it is seen from further back.
+    wide: bool = False
 
 
 class Staged(Struct, frozen=True, forbid_unknown_fields=True):

@@ -10,7 +10,7 @@ from cmig_studio.lexicon.entries import Concept
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.attributes import typical
 from cmig_studio.reasoning.builtin.pair import Domain, domain
-from cmig_studio.reasoning.builtin.parsing.clashes import LIGHT_WORDS
+from cmig_studio.reasoning.builtin.parsing.clashes import LIGHT_WORDS, VAGUE_NOUNS
 from cmig_studio.reasoning.builtin.parsing.figure import name_of
 from cmig_studio.reasoning.builtin.parsing.idioms import idioms
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
@@ -29,7 +29,7 @@ BACKGROUND = 0.45
 def _subject(sentence: Sentence) -> Span:
     """The phrase whose noun comes earliest and most often."""
     things = [span for span in sentence.phrases if sentence.tags[span.head] != "U"]
-    vague = FRAMING | PARTITIVES | LIGHT_WORDS - {"work", "change"}
+    vague = FRAMING | PARTITIVES | VAGUE_NOUNS
     things = [span for span in things if sentence.base(span.head) not in vague] or things
     if not things:
         spoken = sentence.where("GVZEA")

@@ -19,12 +19,18 @@ PHYSICAL_FIELDS = frozenset("motion contact body consumption weather competition
 PHYSICAL_ASPECTS = frozenset("colour shape surface light matter taste".split())
 # So worn by general use that they call up no picture.
 LIGHT_WORDS = frozenset(
-    "be have do go come get give take make put use keep let set say tell see look seem find need want try start "
-    "begin end stop finish continue happen include involve require provide offer show bring turn leave meet "
-    "pass send work play change increase decrease reduce receive add become mean help allow cause last cost "
-    "arrive return follow contain cover open close move stay remain wait visit join attend live "
-    "high low long short large small big little full new old good bad great clear fine close hard "
-    "top bottom side front back end middle centre center area place point line thing way".split()
+    "be have do go get make use let say tell see look seem need want try start begin end stop finish continue "
+    "happen include involve require provide offer show work play change increase decrease reduce become mean "
+    "help allow cause last cost stay remain wait visit attend send meet "
+    "long short large small big little new old good bad great fine".split()
+)
+VAGUE_NOUNS = frozenset(
+    "top bottom side front back middle centre center area place point line thing way".split()
+)
+# These call up a faint one: enough beside a pure abstraction, as in "the time has come".
+FAINT_VERBS = frozenset(
+    "come give take put keep set find bring turn leave pass receive add arrive return follow contain cover open "
+    "close move join live lose reach".split()
 )
 
 
@@ -33,6 +39,8 @@ def clashes(sentence: Sentence) -> Iterator[Figure]:
         yield from _borrowed_noun(sentence, span)
     for at in sentence.where("VZEG"):
         yield from _borrowed_verb(sentence, at)
+    for at in sentence.where("BVZEG"):
+        yield from _belongings(sentence, at)
     for at in sentence.where("A"):
         yield from _borrowed_adjective(sentence, at)
 
@@ -40,16 +48,17 @@ def clashes(sentence: Sentence) -> Iterator[Figure]:
 def _abstractness(sentence: Sentence, span: Span | None) -> float:
     """From 0 for what can be touched to 1 for what never can."""
     kinds = kinds_of(sentence, span) if span else ()
-    if span is None or not kinds or sentence.base(span.head) in LIGHT_WORDS:
+    if span is None or not kinds or sentence.base(span.head) in VAGUE_NOUNS:
         return 0
     if sentence.base(span.head) in ("heart", "soul", "spirit") and kinds[0] != "idea":
         return 0.6
     if kinds[0] not in ABSTRACT:
-        return 0
+        # A "church" is a building and an institution; a "country" is a place and a state.
+        return 0.75 * ("institution" in kinds[1:3] and kinds[0] in ("building", "place", "group"))
     is_entry = lexicon().entry(sentence.words[span.head], ("n",)) is not None
     is_pure = ABSTRACT.issuperset(kinds[:2])
-    usual = 0.7 if kinds[0] in ("time", "event") else 1.0
-    return usual * (1 if is_entry else 0.85 if is_pure else 0.45)
+    usual = 0.8 if kinds[0] in ("time", "event") else 1.0
+    return usual * (1 if is_entry else 0.9 if is_pure else 0.65)
 
 
 def _concreteness(sentence: Sentence, span: Span) -> float:
@@ -57,7 +66,7 @@ def _concreteness(sentence: Sentence, span: Span) -> float:
     kinds = kinds_of(sentence, span)
     if not kinds or sentence.tags[span.head] == "U" or sentence.is_name(span.head):
         return 0
-    if sentence.base(span.head) in LIGHT_WORDS | PARTITIVES:
+    if sentence.base(span.head) in VAGUE_NOUNS | PARTITIVES:
         return 0
     entry = lexicon().entry(sentence.words[span.head], ("n",))
     if kinds[0] in ("person", "group"):
@@ -97,6 +106,23 @@ def _borrowed_noun(sentence: Sentence, span: Span) -> Iterator[Figure]:
         yield between(sentence, first, head, weight * vivid * _abstractness(sentence, first))
 
 
+def _belongings(sentence: Sentence, at: int) -> Iterator[Figure]:
+    """An abstraction is given a concrete thing: "hope spreads its wings", "life is full of potholes"."""
+    subject = sentence.subject(at)
+    thing = sentence.thing_from(sentence.skip(at + 1, "RPT" if sentence.phrase_from(at + 1) else "RAPT"))
+    kinds = kinds_of(sentence, subject) if subject else ()
+    if subject is None or thing is None or not kinds or not kinds_of(sentence, thing):
+        return
+    is_living = kinds_of(sentence, thing)[0] in ("body", "plant", "animal", "weather")
+    is_owned = sentence.word(thing.start) in POSSESSIVES
+    # Companies own cars, and meetings are held in rooms.
+    is_worldly = kinds[0] in ("institution", "event", "time") or kinds_of(sentence, thing)[0] in ANIMATE
+    weight = (5.5 if is_owned else 3.6) if is_living else 0 if is_worldly else 3.4
+    yield between(
+        sentence, subject, thing, weight * _abstractness(sentence, subject) * _concreteness(sentence, thing)
+    )
+
+
 def _action(sentence: Sentence, at: int) -> tuple[float, Concept | None]:
     """How strong a picture the verb brings, with its own entry if it has one."""
     base, verb = sentence.base(at), sense(sentence.words[at], "v")
@@ -107,18 +133,20 @@ def _action(sentence: Sentence, at: int) -> tuple[float, Concept | None]:
         return (1 if entry.how == "exact" else 0.9), entry.concept
     if verb is None:
         return 0, None
+    if base in FAINT_VERBS:
+        return 0.62, None
     if verb.sorts[0] in PHYSICAL_FIELDS:
         return 0.85, None
-    if _is_coined(sentence, at):
+    if is_coined(base):
         return 0.8, None
-    return (0.66 if PHYSICAL_FIELDS.intersection(verb.sorts) or verb.sorts[0] == "change" else 0), None
+    return (0.72 if PHYSICAL_FIELDS.intersection(verb.sorts) or verb.sorts[0] == "change" else 0), None
 
 
-def _is_coined(sentence: Sentence, at: int) -> bool:
+def is_coined(base: str) -> bool:
     """Whether the verb is a thing's name pressed into service: "to torpedo", "to snowball"."""
-    entry, verb = lexicon().entry(sentence.base(at), ()), sense(sentence.words[at], "v")
+    entry, verb = lexicon().entry(base, ()), sense(base, "v")
     is_thing = entry and entry.concept.kind not in ABSTRACT | {"action", "person"}
-    return bool(is_thing and verb and verb.uses <= 2)
+    return bool(is_thing and (verb is None or verb.uses <= 2))
 
 
 def _borrowed_verb(sentence: Sentence, at: int) -> Iterator[Figure]:
@@ -134,9 +162,7 @@ def _borrowed_verb(sentence: Sentence, at: int) -> Iterator[Figure]:
             weight * vivid * abstract, _misfit(sentence, at, subject_kinds, action) * (not is_passive)
         )
         yield replace(between(sentence, subject, verb, strength), acted_on=is_passive)
-        if done_to and sentence.word(done_to.start) in POSSESSIVES and subject_kinds[:1] != ("institution",):
-            yield between(sentence, subject, done_to, 4 * abstract * _concreteness(sentence, done_to))
-        if _is_coined(sentence, at):
+        if is_coined(sentence.base(at)):
             yield between(sentence, done_to or subject, verb, 3.2)
     if done_to and kinds_of(sentence, done_to)[:1] != ("time",):
         yield replace(
@@ -156,7 +182,9 @@ def _borrowed_verb(sentence: Sentence, at: int) -> Iterator[Figure]:
     ):
         is_occasion = kinds_of(sentence, beyond)[:1] in (("time",), ("event",), ("institution",))
         weight = 0 if is_occasion else 4.6 if action else 3.9
-        yield between(sentence, beyond, verb, weight * vivid * _abstractness(sentence, beyond))
+        figure = between(sentence, beyond, verb, weight * vivid * _abstractness(sentence, beyond))
+        doer = sentence.quote(subject) if subject and not is_passive else ""
+        yield replace(figure, doer=doer if subject and sentence.is_name(subject.start) else doer.lower())
 
 
 def _misfit(sentence: Sentence, at: int, kinds: tuple[Kind, ...], action: Concept | None) -> float:
@@ -197,6 +225,15 @@ def _borrowed_adjective(sentence: Sentence, at: int) -> Iterator[Figure]:
     if entry and entry.concept.literal_for:
         is_misfit = REALM_OF_KIND[kinds[0]] not in entry.concept.literal_for and kinds[0] != "weather"
         is_everyday = (found := sense(word, "a")) is not None and found.uses > 25
-        yield between(sentence, target, source, is_misfit * max(4.8 * abstract, 0 if is_everyday else 3.3))
-    elif known and known.aspect in PHYSICAL_ASPECTS and lexicon().resolve(word):
-        yield between(sentence, target, source, 4 * abstract)
+        weight = 3.4 if is_everyday and abstract < 1 else 4.4 if is_everyday else 4.8
+        yield between(sentence, target, source, is_misfit * max(weight * abstract, 0 if is_everyday else 3.3))
+    elif (thing := lexicon().namesake(word)) and thing.kind not in (
+        "idea",
+        "feeling",
+        "institution",
+        "time",
+        "quality",
+    ):
+        yield between(sentence, target, source, 4.6 * abstract * (kinds[0] not in ("time", thing.kind)))
+    elif known and known.aspect in PHYSICAL_ASPECTS:
+        yield between(sentence, target, source, (4 if known.name == word else 3.3) * abstract)

@@ -49,9 +49,9 @@ def comparisons(sentence: Sentence) -> Iterator[Figure]:
 def _vehicle(sentence: Sentence, at: int) -> Span | None:
     """The thing compared to: a noun phrase, or a doing such as "pulling teeth"."""
     at = sentence.skip(at, "L")
-    if sentence.tag(at) != "G":
+    if sentence.tag(at) != "G" and (sentence.phrase_from(at) or not sentence.word(at).endswith("ing")):
         return sentence.thing_from(at)
-    done_to = sentence.phrase_from(at + 1)
+    done_to = sentence.phrase_from(sentence.skip(at + 1, "RPT"))
     return Span(at, done_to.end if done_to and sentence.tags[done_to.head] != "U" else at + 1)
 
 

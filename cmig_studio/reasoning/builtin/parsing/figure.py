@@ -33,6 +33,8 @@ class Figure(Struct, frozen=True, kw_only=True):
     is_verb: bool = False
     # The target undergoes the source's action, as in "they buried the report".
     acted_on: bool = False
+    # Who does the action when the target only surrounds it: "we" in "we are drowning in debt".
+    doer: str = ""
     idiom: Idiom | None = None
 
 

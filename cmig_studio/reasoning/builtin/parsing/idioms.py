@@ -13,6 +13,7 @@ from cmig_studio.reasoning.builtin.parsing.sentence import VAGUE, Sentence, Span
 from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, tokenise
 
 OWNER, SLOTS = "\0", ("someone", "something", "oneself")
+HOLDING = frozenset("have has had get become feel remain".split())
 Pattern = tuple[str, ...]
 
 
@@ -73,10 +74,14 @@ def _figure(sentence: Sentence, span: Span, idiom: Idiom, length: int) -> Figure
     verbs = [at for at in sentence.where("BVZEG") if start <= at <= span.start]
     subject = sentence.subject(verbs[-1]) if verbs else None
     subject = sentence.referent(subject) if subject and subject.end <= span.start else None
-    if subject and sentence.words[subject.head] in VAGUE | {"there"}:
+    # In "red tape chokes small firms" or "she broke the glass ceiling", the idiom is not said of the subject.
+    is_noun = sentence.tags[span.start] in "DANS" and bool(verbs) and verbs[-1] < span.start
+    is_said_of = not is_noun or (sentence.base(verbs[-1]) in HOLDING or sentence.tags[verbs[-1]] == "B")
+    if subject and (sentence.words[subject.head] in VAGUE | {"there"} or not is_said_of):
         subject = None
+    is_simile = bool({"L", "K"}.intersection(sentence.tags[max(span.start - 2, 0) : span.end]))
     return Figure(
-        strength=10 + length / 10,
+        strength=(10 if is_simile else 7.6) + length / 20,
         target=name_of(sentence, subject) if subject else idiom.target,
         source=idiom.source,
         target_text=text_of(sentence, subject) if subject else None,

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cmig_studio.lexicon.dictionary import PartOfSpeech, sense
-from cmig_studio.lexicon.english import PRONOUN_NAMES
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.tagger import tag, tokenise
 
@@ -121,8 +120,13 @@ class Sentence:
     def _first_of_chain(self, span: Span) -> Span:
         """From "the fluid" to "the impact" in "the impact of the fluid"."""
         before = span.start - 1
-        if self.tag(before) == "P" and (owner := self.phrase_until(before)):
-            return span if self.base(owner.head) in PARTITIVES else self._first_of_chain(owner)
+        link = self.skip(before, "PT", -1)
+        link -= self.tag(link) == "G" or (self.tag(link) == "E" and link < before)
+        if link < before and (owner := self.phrase_until(link + 1)):
+            is_measure = self.base(owner.head) in PARTITIVES and self.word(before) == "of"
+            return span if is_measure or self.tags[owner.head] == "U" else self._first_of_chain(owner)
+        if self.words[span.head].endswith(("self", "selves")):
+            return self.phrase_until(span.start) or span
         doing = self.skip(before, "PT", -1)
         return Span(doing, span.end if doing == before else doing + 1) if self._opens_clause(doing) else span
 
@@ -137,13 +141,20 @@ class Sentence:
 
     def referent(self, span: Span) -> Span:
         """What an "it" stands for: the last thing spoken of, or itself if there is none."""
-        if self.words[span.head] not in VAGUE:
+        if self.words[span.head] not in VAGUE | {"them"}:
             return span
+        number = "S" if self.words[span.head] == "them" else "N"
         for earlier in reversed([other for other in self.phrases if other.end <= span.start]):
             first = self._first_of_chain(earlier)
-            word = self.words[first.head]
-            is_someone = self.is_name(first.head) or lexicon().kind(word) in ("person", "time")
-            if word not in PRONOUN_NAMES and self.tag(first.start - 1) != "P" and not is_someone:
+            is_someone = self.is_name(first.head) or lexicon().kind(self.words[first.head]) in (
+                "person",
+                "time",
+            )
+            if (
+                self.tags[first.head] == number
+                and self.tag(first.start - 1) != "P"
+                and (number == "S" or not is_someone)
+            ):
                 return first
         return span
 

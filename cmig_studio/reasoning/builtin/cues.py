@@ -1,0 +1,48 @@
+"""Chooses the clause that makes each attribute visible on the subject."""
+
+import re
+
+from cmig_studio.core.strategy import Strategy
+from cmig_studio.lexicon.entries import Form, Property
+from cmig_studio.reasoning.builtin.imagery import Censor, rotated, short_name
+from cmig_studio.reasoning.builtin.pair import Domain
+from cmig_studio.reasoning.builtin.repertoire import staging
+
+HUMAN_ONLY = re.compile(r"\b(hands?|fingers?|arms?|fists?|palms?|sleeves?|cloth\w*|smile|lips|knuckles)\b")
+ONE_BODY = re.compile(r"\bthe (body|face|head|chest|torso|mouth|jaw|back)\b")
+THE_FORM = re.compile(r"\bthe ((?:[\w-]+ )?)form\b")
+# What a face or a posture can act out, and what only makes sense on the subject itself.
+ACTED = ("character", "feeling", "motion")
+BODILY = ("colour", "matter", "shape", "surface", "taste")
+
+
+class Cues:
+    def __init__(self, target: Domain, subject: str, censor: Censor, turn: int) -> None:
+        self._target, self._censor, self._turn = target, censor, turn
+        self.it, self._is_one = short_name(target, subject)
+
+    def _cue(self, known: Property, form: Form) -> str:
+        cue = known.cue(form)
+        if form == "people":
+            return ONE_BODY.sub(r"each \1", cue)
+        if form == "object" and self._is_one:
+            return THE_FORM.sub(lambda found: self.it.replace(" ", f" {found[1]}", 1), cue)
+        return "" if form == "animal" and HUMAN_ONLY.search(cue) else cue
+
+    def staged(self, known: Property) -> list[str]:
+        """Ways to carry the property in the composition of the whole frame."""
+        shows = rotated(staging().treatments[known.treatment].shows, self._turn)
+        return self._censor.usable(show.format(it=self.it) for show in shows)
+
+    def signs(self, known: Property, strategy: Strategy, place: int) -> list[str]:
+        """Every clause that could show the property, the best first."""
+        target = self._target
+        forms: list[Form] = [target.form]
+        if target.form in ("person", "people") and target.is_abstract and known.aspect not in ACTED:
+            # The person stands for living with it: a debt is crushing, and the debtor is not.
+            forms = ["place"]
+        elif strategy == "omission" and place == 1 and known.aspect not in (*BODILY, "character"):
+            # With the source gone, the setting takes on some of its work.
+            forms.insert(0, "place")
+        cues = filter(None, (self._cue(known, form) for form in forms))
+        return [*self._censor.usable(cues), *self.staged(known)]
