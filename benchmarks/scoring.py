@@ -192,9 +192,8 @@ def measure(root: Path, device: str) -> None:
     subjects = [Subject(path, meaning) for path, meaning in zip(paths, meanings, strict=True)]
     clip, blip = clip_folder(root / "clip"), blip_folder(root / "blip")
     weights = "random" if clip.is_relative_to(root) else "real"
-    print(
-        f"{LocalModels(Settings(device=device)).device(Task())}, {os.cpu_count()} cores, {weights} CLIP weights"
-    )
+    hardware = LocalModels(Settings(device=device)).device(Task())
+    print(f"{hardware}, {os.cpu_count()} cores, {weights} CLIP weights")
 
     runs = {
         "plain loop": (plain_lip(clip, device), subjects[:LOOPED]),

@@ -68,9 +68,7 @@ class LocalGenerator(Generator):
         )
         picture = self._models.run("image", job, task, tr("Drawing"))
         if picture is None:
-            message = tr(
-                "The model's safety checker withheld this picture. Reword the prompt or try another seed."
-            )
+            message = tr("The model's safety checker withheld this picture. Reword the prompt.")
             raise ServiceError("refused", message)
         return Drawn(picture, cost=0.0)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 from msgspec import Struct
 
 from cmig_studio.core.chat import Message
+from cmig_studio.local.catalogue import Installed
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,8 +43,7 @@ class NameDevice(Job[str], frozen=True):
 
 
 class ModelJob(Job[Result], frozen=True):
-    folder: Path
-    size_bytes: int
+    model: Installed
     device: str
 
 

@@ -42,10 +42,9 @@ class LocalModels:
             self._found[role] = installed(role, self.settings)
         return self._found[role]
 
-    def place(self, role: Role) -> tuple[Path, int, str]:
+    def place(self, role: Role) -> tuple[Installed, str]:
         """The first fields of every job for the role's model."""
-        model = self.model(role)
-        return model.folder, model.size_bytes, self.settings.device
+        return self.model(role), self.settings.device
 
     def run(self, role: Role | None, job: Job[Result], task: Task, doing: str = "") -> Result:
         name = self.model(role).name if role else "torch"

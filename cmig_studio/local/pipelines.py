@@ -60,7 +60,7 @@ def _reader(folder: Path) -> "tuple[Tokenizer, int] | None":
             "model_max_length", _USUAL_TOKENS
         )
         tokenizer = _tokenizer(part)
-    # The tokenizers library raises plain exceptions. A model whose tokeniser is unreadable says so on loading.
+    # The tokenizers library raises plain exceptions. An unreadable tokeniser is reported on loading.
     except Exception:
         return None
     limit = min(int(longest), _TOKENS.get(_pipeline_class(folder), _USUAL_TOKENS))

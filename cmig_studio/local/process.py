@@ -34,7 +34,7 @@ _OFFLINE = {
 
 class _Call:
     def __init__(self, job: Job[Any]) -> None:
-        self.job = job
+        self.request = pickle.dumps(job)
         self.events: SimpleQueue[Progress | Done | Failed | Cancel] = SimpleQueue()
         self.abandoned = False
 
@@ -76,6 +76,7 @@ class ModelProcess:
         """Cancels every call and ends the process. A later call starts another."""
         with self._lock:
             for call in filter(None, (self._running, *self._waiting)):
+                call.abandoned = True
                 call.events.put(Cancel())
             self._waiting.clear()
             self._stop()
@@ -110,9 +111,12 @@ class ModelProcess:
                     self._child = _start(self._idle_seconds)
                 assert self._child and self._child.stdout
                 replies = self._child.stdout
-                self._send(call.job)
+                self._send(call.request)
             while isinstance(event := pickle.load(replies), Progress):
                 call.events.put(event)
+            # A fault on a GPU spoils everything after it, and only a new process is rid of that.
+            if isinstance(event, Failed) and event.fault in ("run", "memory"):
+                self._stop()
             return cast(Done | Failed | Cancel, event)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             self._stop()
@@ -125,7 +129,7 @@ class ModelProcess:
                 self._waiting.remove(call)
             elif call is self._running and self._child:
                 with suppress(OSError):
-                    self._send(Cancel())
+                    self._send(pickle.dumps(Cancel()))
                 timer = threading.Timer(self._grace_seconds, self._kill_if_running, [call])
                 timer.daemon = True
                 timer.start()
@@ -135,9 +139,9 @@ class ModelProcess:
             if call is self._running:
                 self._stop()
 
-    def _send(self, message: Job[Any] | Cancel) -> None:
+    def _send(self, message: bytes) -> None:
         assert self._child and self._child.stdin
-        self._child.stdin.write(pickle.dumps(message))
+        self._child.stdin.write(message)
         self._child.stdin.flush()
 
     def _stop(self) -> None:

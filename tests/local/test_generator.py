@@ -12,6 +12,7 @@ from cmig_studio.core.settings import Service, Settings
 from cmig_studio.core.task import Task
 from cmig_studio.generators.base import Request
 from cmig_studio.generators.local import LocalGenerator
+from cmig_studio.local.catalogue import installed
 from cmig_studio.local.jobs import Draw
 from tests.support import tiny_models
 
@@ -104,9 +105,8 @@ def test_offloading_follows_the_memory_and_draws_the_same(tiny, monkeypatch):
 
     folder = tiny(tiny_models.image_model)
     sampling = {"steps": 2, "guidance": 1.0, "side": 96}
-    job = Draw(
-        folder, 0, "cuda", prompt="A crowd", avoid="", aspect="1:1", seed=1, reference=None, **sampling
-    )
+    model = installed("image", Settings(models={"image": str(folder)}))
+    job = Draw(model, "cuda", prompt="A crowd", avoid="", aspect="1:1", seed=1, reference=None, **sampling)
     sizes = [file.stat().st_size // 2 for file in folder.glob("*/*.safetensors")]
     pictures = set()
     for level, room in enumerate((2 * sum(sizes), max(sizes), 0)):

@@ -37,6 +37,14 @@ def test_each_text_is_encoded_once_for_each_model(tiny, monkeypatch):
     assert (again[1:] == first[1:]).all() and not np.allclose(other[0], first[1])
 
 
+def test_new_weights_in_the_same_folder_are_loaded(tmp_path):
+    rows = [
+        client(sentence=tiny_models.sentence_model(tmp_path, seed)).embed_texts("sentence", ["time"], Task())
+        for seed in (0, 1)
+    ]
+    assert not np.allclose(*rows)
+
+
 @pytest.mark.parametrize("role", ["sentence", "clip"])
 def test_odd_text_is_embedded(tiny, role):
     local = LocalModels(Settings(models=tiny(tiny_models.scoring_models)))

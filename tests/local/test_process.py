@@ -10,7 +10,9 @@ import psutil
 import pytest
 
 from cmig_studio.core.errors import Cancelled
+from cmig_studio.core.settings import Settings
 from cmig_studio.core.task import Task
+from cmig_studio.local.catalogue import installed
 from cmig_studio.local.jobs import Entail, JobFailed, NameDevice
 from cmig_studio.local.process import ModelProcess
 from tests.support import tiny_models
@@ -87,11 +89,11 @@ def test_shutdown_cancels_the_callers(process):
 
 
 def test_idle_models_are_unloaded(process, tiny):
+    model = installed("nli", Settings(models={"nli": str(tiny(tiny_models.nli_model))}))
+
     def loads():
         events = []
-        process.run(
-            Entail(tiny(tiny_models.nli_model), 0, "cpu", "a river", ["water"]), Task(), events.append
-        )
+        process.run(Entail(model, "cpu", "a river", ["water"]), Task(), events.append)
         return any(event.loading for event in events)
 
     assert loads()

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from cmig_studio.core.task import Task
+from cmig_studio.local.catalogue import Installed
 from cmig_studio.local.jobs import EmbedSentences, JobFailed
 from cmig_studio.local.worker import devices, shelf
 from cmig_studio.local.worker.engine import Engine
@@ -42,7 +43,7 @@ def card(monkeypatch):
 
 
 def run(models, name="a", size=GIGABYTE):
-    return models.run(EmbedSentences(Path(name), size, "auto", ["text"] * 16), Task())
+    return models.run(EmbedSentences(Installed(name, Path(name), size, ""), "auto", ["text"] * 16), Task())
 
 
 def test_it_retries_smaller_and_remembers(card):

@@ -210,7 +210,7 @@ def test_a_broken_model_is_tried_once(settings, folders, subjects, sent, tmp_pat
     settings, pictures = replace(settings, models={**folders, "clip": str(broken)}), subjects(20)
     last = score(settings, pictures)[-1]
     assert "can't be loaded" in last.missing["lip"] and "bert_sim" in last.measured
-    assert sum(job.folder == broken for job in sent) == 1 and str(tmp_path) not in last.missing["lip"]
+    assert sum(job.model.folder == broken for job in sent) == 1 and str(tmp_path) not in last.missing["lip"]
     assert not Scorer(settings).is_current(last, pictures[-1])
 
 

@@ -1,7 +1,6 @@
 """A language model's state after the beginnings that its prompts share, such as instructions and examples."""
 
 from copy import deepcopy
-from os.path import commonprefix
 from typing import Any
 
 Tokens = tuple[int, ...]
@@ -45,4 +44,5 @@ class Prefixes:
 
 
 def shared_length(first: Tokens, second: Tokens) -> int:
-    return len(commonprefix([first, second]))
+    differences = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one != other)
+    return next(differences, min(len(first), len(second)))

@@ -8,6 +8,7 @@ import torch
 from cmig_studio.core.errors import Cancelled
 from cmig_studio.core.task import Task
 from cmig_studio.local import jobs
+from cmig_studio.local.catalogue import Installed
 from cmig_studio.local.jobs import Fault, JobFailed
 from cmig_studio.local.worker import devices
 from cmig_studio.local.worker.engine import MAX_THRIFT, Engine
@@ -16,7 +17,7 @@ from cmig_studio.local.worker.engine import MAX_THRIFT, Engine
 _HEADROOM_BYTES = 2**30
 _MAX_DETAIL = 200
 
-Key = tuple[type[Engine], Path, int, str]
+Key = tuple[type[Engine], Installed, str]
 
 
 class Shelf:
@@ -34,8 +35,8 @@ class Shelf:
         while True:
             fault: Fault = "load"
             try:
-                key = (engine_for(job), job.folder, job.size_bytes, job.device)
-                self._engines[key] = self._engines.pop(key, None) or self._load(key, device, task)
+                key = (engine_for(job), job.model, job.device)
+                self._bring_forward(key, device, task)
                 fault = "run"
                 task.check()
                 return self._engines[key].run(job, task)
@@ -43,7 +44,7 @@ class Shelf:
                 raise
             except Exception as error:
                 if not devices.is_out_of_memory(error):
-                    raise JobFailed(fault, _detail(error, job.folder)) from error
+                    raise JobFailed(fault, _detail(error, job.model.folder)) from error
             # Outside the handler, whose traceback would keep the failed attempt's tensors alive.
             device = self._economise(key, device)
 
@@ -52,18 +53,21 @@ class Shelf:
             self._engines.clear()
             devices.release_memory()
 
+    def _bring_forward(self, key: Key, device: torch.device, task: Task) -> None:
+        self._engines[key] = self._engines.pop(key) if key in self._engines else self._load(key, device, task)
+
     def _load(self, key: Key, device: torch.device, task: Task) -> Engine:
-        kind, folder, size_bytes, _ = key
+        kind, model, _ = key
         task.report(None, "loading")
         for other in list(self._engines):
-            crowded = devices.free_bytes(device) < size_bytes + _HEADROOM_BYTES
+            crowded = devices.free_bytes(device) < model.size_bytes + _HEADROOM_BYTES
             if crowded or (kind.large and other[0].large):
                 del self._engines[other]
                 devices.release_memory()
         # The system would swap for minutes, or kill something, before an allocation failed.
-        if device.type == "cpu" and devices.free_bytes(device) < size_bytes // 2:
+        if device.type == "cpu" and devices.free_bytes(device) < model.size_bytes // 2:
             raise MemoryError
-        return kind(folder, device)
+        return kind(model.folder, device)
 
     def _economise(self, key: Key, device: torch.device) -> torch.device:
         """Unloads the other models and works in smaller pieces, then moves to the CPU, then gives up."""
