@@ -22,6 +22,9 @@ def compose(brief: SketchBrief) -> Scene:
     # The three strategies start from one number, so that each can take a different ground.
     start = Random(brief.target.name.lower()).randrange(60) + brief.variation
     side = 1 if (start + STRATEGIES.index(brief.strategy)) % 2 else -1
+    if brief.target.kind == "vehicle":
+        # Icons of vehicles mostly head right, and are never turned.
+        side = 1
     chance = Random(f"{brief.target.name} {brief.variation}")
     stage = Stage(brief.aspect, _inks(brief, look, start), look, side, chance)
     _lay_out(stage, brief)
@@ -32,7 +35,7 @@ def compose(brief: SketchBrief) -> Scene:
     if look.mood == "lively":
         camera = about(page.centre, degrees=-4 * side, wider=0.98, taller=0.98)
     elif look.mood == "quiet":
-        camera = about(page.foot, wider=0.86, taller=0.86)
+        camera = about(page.foot, wider=0.9, taller=0.9)
     layers = [
         Group("Paper", [stage.paper()]),
         *(Group(name, items, transform=camera) for name, items in stage.layers.items()),
@@ -76,7 +79,7 @@ def _inks(brief: SketchBrief, look: Look, start: int) -> Inks:
         key = "night"
     elif look.medium in ("line", "wash") or (look.mood == "bright" and key == "night"):
         key = "paper"
-    return concept_inks(palette, key, start)
+    return concept_inks(palette, key, start, keep_first=brief.strategy == "dominant")
 
 
 def _tags(stage: Stage, words: list[str]) -> list[Item]:

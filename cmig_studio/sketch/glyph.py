@@ -19,6 +19,8 @@ class Glyph(Struct, frozen=True):
     box: Box
     mask: Mask
     core: Circle
+    # The share of the body that is holes.
+    hollowness: float
     lettering: bool
     contours: list[QPainterPath]
 
@@ -29,17 +31,21 @@ class Glyph(Struct, frozen=True):
     @property
     def solid(self) -> bool:
         """Whether it has the mass to be built of smaller things."""
-        return not self.lettering and self.mask.area > 0.3 and self.core.radius > 0.14
+        return not self.lettering and self.mask.area > 0.3 and self.core.radius > 0.14 and self.hollowness < 0.3
 
     @property
     def roomy(self) -> bool:
         """Whether another glyph fits inside it at a size that reads."""
-        return not self.lettering and self.core.radius > 0.23
+        return not self.lettering and self.core.radius > 0.23 and self.hollowness < 0.03
 
     @property
     def compact(self) -> bool:
+        return not self.lettering and 0.4 < self.ratio < 2.2
+
+    @property
+    def simple(self) -> bool:
         """Whether it still reads when small and repeated."""
-        return not self.lettering and 0.45 < self.ratio < 2.2
+        return self.compact and self.core.radius > 0.07 and len(self.contours) < 10
 
     @property
     def symmetric(self) -> bool:
@@ -116,7 +122,7 @@ def measure(contours: list[QPainterPath], lettering: bool = False) -> Glyph:
     body = joined(contour for contour, hole in zip(contours, hollow, strict=True) if not hole)
     holes = joined(contour for contour, hole in zip(contours, hollow, strict=True) if hole)
     mask = Mask.of(body)
-    return Glyph(joined(contours), body, holes, Box.of(body), mask, mask.core(), lettering, contours)
+    return Glyph(joined(contours), body, holes, Box.of(body), mask, mask.core(), Mask.of(holes).area / max(mask.area, 0.01), lettering, contours)
 
 
 def combined(glyph: Glyph, other: Placed, *, cut_out: bool = False) -> Glyph:

@@ -13,8 +13,9 @@ FIGURE_CONTRAST = 4.5
 BOLD_CONTRAST = 1.9
 
 # For palettes with too little colour to print: vermilion, gold, teal, cobalt and pink.
-HOUSE_COLOURS = ("#e8502e", "#f2b632", "#17958f", "#2f62cf", "#ef7f93")
-_PARTNERS = ("#f6c344", "#dd4429", "#12787c", "#f9d9b8")
+_HOUSE_COLOURS = ("#e8502e", "#f2b632", "#17958f", "#2f62cf", "#ef7f93")
+_PARTNERS = ("#f6c344", "#dd4429", "#12787c")
+_PEACH = "#f9d9b8"
 
 
 class Inks(Struct, frozen=True):
@@ -45,19 +46,24 @@ class Inks(Struct, frozen=True):
         return max(self.dark, self.light, key=lambda ink: contrast(ink, colour))
 
 
-def concept_inks(palette: tuple[str, ...], key: Key, spare: int) -> Inks:
-    """Keeps the palette's hues and sets their lightness. `spare` picks the house colour that fills a gap."""
-    house = (HOUSE_COLOURS[spare % len(HOUSE_COLOURS)],)
+def concept_inks(palette: tuple[str, ...], key: Key, spare: int, keep_first: bool) -> Inks:
+    """Keeps the palette's hues and sets their lightness. `spare` picks the house colour that fills a gap.
+
+    With `keep_first`, the strongest colour is kept for the bold ink where it can be, so that gold stays gold.
+    """
+    house = _HOUSE_COLOURS[spare % len(_HOUSE_COLOURS)]
     own = sorted(palette[:3], key=_chroma, reverse=True) + list(palette[3:])
-    colourful = [_vivid(colour) for colour in (*own, *house) if _chroma(colour) > 0.07]
+    colourful = [_vivid(colour) for colour in (*own, house) if _chroma(colour) > 0.07]
     first = colourful[0]
-    second = next(colour for colour in (*colourful[: -len(house)], *_PARTNERS) if _go_together(first, colour))
-    dark = _dark(min(palette or house, key=lambda colour: to_lch(colour).lightness))
-    light = from_lch(0.955, 0.024, 88)
+    second = next((colour for colour in (*colourful[:-1], *_PARTNERS) if _go_together(first, colour)), _PEACH)
+    dark = _dark(min(palette or [house], key=lambda colour: to_lch(colour).lightness))
+    light = from_lch(0.955, 0.024, 80)
     if key == "night":
         return _guarded(dark, light, legible(first, dark, 3.8), legible(second, dark, 4.5), dark, light)
     if key == "paper":
         return _guarded(lighter(light, -0.012), dark, first, second, dark, light)
+    if keep_first and contrast(first, light) < 2.3:
+        return _guarded(legible(second, light, 4.6), light, first, dark, dark, light)
     if contrast(first, dark) < 3.4:
         return _guarded(legible(first, light, 4.6), light, dark, second, dark, light)
     ground = legible(first, dark, FIGURE_CONTRAST)
@@ -72,12 +78,12 @@ def style_inks(palette: tuple[str, ...]) -> Inks:
     figure = legible(others[0] if others else ground, ground, FIGURE_CONTRAST)
     accents = others[1:] or [legible(figure, figure, BOLD_CONTRAST)]
     dark, *_, light = sorted((ground, figure, *accents), key=lambda colour: to_lch(colour).lightness)
-    return _guarded(ground, figure, accents[0], accents[1 % len(accents)], dark, light)
+    return _guarded(ground, figure, accents[0], [*accents, lighter(accents[0], 0.16)][1], dark, light)
 
 
 def _guarded(ground: str, figure: str, bold: str, accent: str, dark: str, light: str) -> Inks:
     figure, bold = legible(figure, ground, FIGURE_CONTRAST), legible(bold, ground, BOLD_CONTRAST)
-    return Inks(ground, figure, bold, accent if contrast(accent, ground) > 1.3 else bold, dark, light)
+    return Inks(ground, figure, bold, accent if contrast(accent, ground) > 1.25 else bold, dark, light)
 
 
 def _chroma(colour: str) -> float:
@@ -96,13 +102,15 @@ def _vivid(colour: str) -> str:
 
 
 def _go_together(colour: str, other: str) -> bool:
-    """Different enough to tell apart, and not two far hues of one lightness, which vibrate."""
+    """Different enough to tell apart, and neither of one lightness, which vibrates, nor red with green."""
     gap, ratio = hue_gap(colour, other), contrast(colour, other)
-    return gap > 35 and ratio > 1.45
+    hues = [to_lch(ink).hue for ink in (colour, other)]
+    festive = any(120 < hue < 175 for hue in hues) and any(not 45 < hue < 330 for hue in hues)
+    return gap > 35 and ratio > 1.45 and not festive
 
 
 def _dark(colour: str) -> str:
     _, chroma, hue = to_lch(colour)
     if chroma < 0.02 or 40 < hue < 135:
         return from_lch(0.235, 0.025, 265)
-    return from_lch(0.25, min(chroma + 0.01, 0.065), hue)
+    return from_lch(0.25, min(chroma + 0.01, 0.06), 205 if 135 <= hue < 205 else hue)

@@ -32,6 +32,8 @@ class Look(Struct, frozen=True):
         """`lining` shows through the glyph's holes."""
         path, size = placed.path, min(placed.box.size, 700)
         lined: list[Item] = [Shape(placed.holes, lining)] if lining else []
+        if self.medium == "line" and placed.glyph.lettering:
+            return [Shape(path, colour)]
         if self.medium in ("line", "neon", "wash", "flat") or size < 150:
             return lined + self.shape(path, colour, inks, size)
         if self.medium in ("paper", "rounded"):
@@ -48,13 +50,13 @@ class Look(Struct, frozen=True):
     def shape(self, path: QPainterPath, colour: str, inks: Inks, size: float = 400) -> list[Item]:
         """A plain area of colour."""
         if self.medium == "line":
-            tint = blend(colour, inks.ground, 0.82) if colour == inks.figure else colour
+            tint = self.area_colour(colour, inks)
             slip = size / 60
             return [Shape(path.translated(slip, slip), tint), Shape(path, inks.figure, stroke=2 + size / 110)]
         if self.medium == "neon":
             tube = 2 + size / 90
-            glow = [Shape(path, colour, 0.2, tube * 4), Shape(path, lighter(colour, 0.1), stroke=tube)]
-            return [Shape(path, blend(colour, inks.ground, 0.8)), *glow]
+            glow = [Shape(path, colour, 0.2, tube * 5), Shape(path, lighter(colour, 0.1), stroke=tube * 2)]
+            return [*glow, Shape(path, self.area_colour(colour, inks))]
         if self.medium == "wash":
             slip = size / 80
             washes = [
@@ -64,6 +66,12 @@ class Look(Struct, frozen=True):
         if self.medium == "paper":
             return [*_cast_shadow(path, size), Shape(path, colour)]
         return [Shape(path, colour)]
+
+    def area_colour(self, colour: str, inks: Inks) -> str:
+        """What `shape` makes of a colour, for choosing what will show on it."""
+        if self.medium == "line" and colour == inks.figure:
+            return blend(colour, inks.ground, 0.86)
+        return blend(colour, inks.ground, {"neon": 0.68, "wash": 0.2}.get(self.medium or "", 0))
 
     def finish(self, page: Box, inks: Inks) -> list[Item]:
         """What lies over the whole page."""

@@ -16,6 +16,8 @@ _HUMAN = re.compile(
     r"\.(person|people|user|account|human|child|baby|face|head|doctor|robber|incognito|meditation|karate"
     r"|gymnastics|handball|surfing|rowing|skateboarding|exit-run|runner|dancer|thief|cower|commuter|passer-by)"
 )
+# Pictograms that show a group already.
+_SEVERAL = re.compile("male-|family|handshake|group|people|queue")
 _PLAIN_FIGURES = ("cmig.walker", "cmig.man", "cmig.woman", "cmig.executive")
 _HEADS = ("cmig.profile", "cmig.profile-woman", "cmig.voice", "cmig.shout")
 _WALKERS = ("cmig.walker", "cmig.passer-by", "cmig.commuter")
@@ -56,7 +58,7 @@ def target_role(actor: Actor, faces_left: bool) -> Role:
 
     glyph = _glyph(actor, faces_left)
     plain = actor.pictogram in _PLAIN_FIGURES and not actor.picked
-    if actor.crowd and not glyph.lettering:
+    if actor.crowd and not glyph.lettering and not _SEVERAL.search(actor.pictogram):
         members = tuple(map(drawing, _WALKERS)) if plain else (glyph,)
         return Role(actor.name, actor.kind, glyph, glyph, members=members)
     if actor.pictogram in _HEADS:
@@ -79,7 +81,8 @@ def target_role(actor: Actor, faces_left: bool) -> Role:
     if plain:
         return Role(actor.name, actor.kind, glyph, head, head, shoulders)
     if _HUMAN.search(actor.pictogram):
-        return Role(actor.name, actor.kind, glyph, glyph)
+        bust = re.search(r"\.(user|account)", actor.pictogram)
+        return Role(actor.name, actor.kind, glyph, glyph, None, shoulders if bust else None)
     # The pictogram is the tool of a trade, so someone holds it, or wears it as a badge.
     bearer = drawing("cmig.bearer")
     hand = bearer.box.at(-0.04 if faces_left else 1.04, 0.375) + (0.06 if faces_left else -0.06)

@@ -45,7 +45,7 @@ class Stage:
         self.fields = [Field("Sky", inks.ground)]
         self._panel: Field | None = None
         self.heroes: list[Placed] = []
-        self.hero_colour = inks.figure
+        self.hero_colours: list[str] = []
         self.horizon = self.page.bottom
 
     @property
@@ -55,6 +55,10 @@ class Stage:
     @property
     def wide(self) -> bool:
         return self.page.width > 1.2 * self.page.height
+
+    @property
+    def hero_colour(self) -> str:
+        return self.hero_colours[-1]
 
     @property
     def crowded(self) -> bool:
@@ -118,6 +122,7 @@ class Stage:
         ]
         path = curve(edge, then=[bleed.at(1, 1), bleed.at(0, 1)])
         self.add("Floor", "Ground", *self.look.shape(path, colour, self.inks))
+        colour = self.look.area_colour(colour, self.inks)
         self.fields.append(Field("Floor", colour, path))
         return colour
 
@@ -125,6 +130,7 @@ class Stage:
         """A large plain shape behind the subject, in a colour that the subject stands out on."""
         colour = colour or legible(self.inks.bold, self.inks.figure, 3)
         self.add("Panel", "Shape", *self.look.shape(path, colour, self.inks))
+        colour = self.look.area_colour(colour, self.inks)
         self._panel = Field("Panel", colour, path)
         self.fields.insert(1, self._panel)
         return colour
@@ -139,21 +145,31 @@ class Stage:
         gap = [Shape(placed.body, knock_out, stroke=6 + min(placed.box.size, 600) / 40)] if knock_out else []
         return [*gap, *self.look.figure(placed, colour, lining if lined else None, inks)]
 
-    def star(
-        self, name: str, placed: Placed, colour: str | None = None, knock_out: str | None = None
-    ) -> None:
-        """Makes the glyph the subject that treatments work on."""
-        self.hero_colour = colour or self.inks.figure
+    def star(self, name: str, placed: Placed, colour: str | None = None, clip: QPainterPath | None = None) -> None:
+        """Makes the glyph part of the subject, which treatments work on."""
         self.heroes.append(placed)
-        self.add("Subject", name, *self.figure(placed, self.hero_colour, knock_out=knock_out))
+        self.hero_colours.append(colour or self.inks.figure)
+        self.add("Subject", name, *self.figure(placed, self.hero_colour, lined=clip is None), clip=clip)
 
-    def cast(self, target: Role, box: Box, down: float = 1, knock_out: str | None = None) -> Box:
+    def cast(self, target: Role, box: Box, down: float = 1) -> Box:
         """Draws the target in the box as the subject, and returns the room that it took."""
         if target.members:
             self._crowd(target, box)
+        elif target.glyph.lettering and target.glyph.ratio > 2.5:
+            line = Box(self.frame.left + 1.5 * MARGIN, box.top, self.frame.right - 1.5 * MARGIN, box.bottom)
+            self.star(target.name, target.glyph.fitted(line, down=down))
         else:
-            self.star(target.name, target.glyph.fitted(box, down=down), knock_out=knock_out)
+            self.star(target.name, target.glyph.fitted(box, down=down))
         return self.focus
+
+    def wall_of_type(self, source: Role, colours: tuple[str, ...]) -> None:
+        """A word, line upon line, in place of a picture of it."""
+        safe = self.page.grown(-MARGIN)
+        count = max(1, round(safe.height * source.glyph.ratio / safe.width / 1.16))
+        pitch = safe.height / (count - 0.14)
+        rows = (Box(safe.left, top, safe.right, top + pitch * 0.86) for top in (safe.top + row * pitch for row in range(count)))
+        lines = [Shape(source.glyph.fitted(row, down=0.5).path, colours[min(index, len(colours) - 1)]) for index, row in enumerate(rows)]
+        self.add("Trace", source.name, *lines)
 
     def portrait(self, target: Role, left: float, top: float, right: float) -> Box:
         """The target in close-up: cut by the lower edge if it is a person's head, or else whole."""
@@ -211,7 +227,7 @@ class Stage:
             depth = min(box.height - tallest * 0.86 ** (ranks - 1), tallest * 0.42 * (ranks - 1))
             baseline = box.bottom - depth * rank / (ranks - 1)
             width = height * target.glyph.ratio
-            count = max(2, round(box.width / (width * 0.95)) - rank % 2)
+            count = max(2, round(box.width / (width * 1.05)) - rank % 2)
             colour = blend(inks.figure, inks.ground, 0.3 * rank)
             for index in range(count):
                 across = width / 2 + (box.width - width) * (index + self.chance.uniform(0, 0.3)) / (
@@ -222,7 +238,8 @@ class Stage:
                 )
                 placed = self.chance.choice(target.members).fitted(room)
                 self.heroes.append(placed)
-                drawn.append(Shape(placed.path, colour))
+                self.hero_colours.append(colour)
+                drawn += [Shape(placed.body, inks.ground, stroke=height / 45), Shape(placed.path, colour)]
         self.add("Subject", target.name, *drawn)
 
     def paper(self) -> Shape:

@@ -18,53 +18,40 @@ _PLACES = ("place", "building", "vehicle")
 
 
 def dominant_weights(target: Role, source: Role) -> dict[Pairing, float]:
-    """A weight of 0 rules a composition out."""
+    """Fusing the two says more than setting them side by side, so it weighs more. 0 rules a layout out."""
     one, other = target.glyph, source.glyph
-    single = not target.members
+    single, pictures = not target.members, other.ratio < 3 and one.ratio < 3
     creature, stuff, place = source.kind in _CREATURES, source.kind in _STUFF, source.kind in _PLACES
-    vessel = single and (target.head is not None or one.roomy and one.holes.isEmpty())
-    alike = (
-        one.solid
-        and other.solid
-        and 0.7 < one.ratio / other.ratio < 1.4
-        and one.symmetric
-        and other.symmetric
-    )
+    alike = one.solid and other.solid and 0.7 < one.ratio / other.ratio < 1.4 and one.symmetric and other.symmetric
+    grafts = target.shoulders is not None and other.compact
     return {
-        dominant.made_of: (single and target.close.solid and other.compact)
-        * (5 if stuff else 0.7)
-        * (1 if one.holes.isEmpty() else 0.3),
-        dominant.shaped_as: (other.solid and not one.lettering)
-        * (20 if target.members else 0.6 * one.compact),
-        dominant.casts_shadow: (4 if creature else 1.2) * (0.4 if other.ratio > 1.7 else 1),
-        dominant.contains: (vessel and not other.lettering) * (1.5 if creature else 3.5),
-        dominant.replaces_part: (target.shoulders is not None and other.compact)
-        * (5 if source.head else 1 if place or creature else 3),
+        dominant.made_of: (single and target.close.solid and other.simple) * (4.5 if stuff else 1.2),
+        dominant.shaped_as: (other.solid and other.hollowness < 0.12 and one.compact) * (1.2 if one.simple else 0.5) + (not single and other.solid) * 9,
+        dominant.casts_shadow: pictures * (3 if creature else 1),
+        dominant.contains: (_is_vessel(target) and not other.lettering) * (2 if creature else 3.5),
+        dominant.replaces_part: grafts * (5 if source.head else 1.2 if place or creature else 3.5),
         dominant.emerges: 2 if source.kind in ("weather", "plant", "feeling", "sound") else 1,
-        dominant.reflection: 1.3 if other.ratio > 1.3 else 0.7,
-        dominant.negative_space: (single and other.roomy and other.holes.isEmpty() and not one.lettering)
-        * 2.5,
-        dominant.contrast_of_scale: single * (3 if creature or place else 1.2),
-        dominant.multitude: other.compact * (1.3 if stuff or source.kind == "animal" else 0.4),
+        dominant.reflection: 1.6 if other.ratio > 1.3 else 0.8,
+        dominant.negative_space: (single and other.roomy and one.compact) * 2.8,
+        dominant.contrast_of_scale: (single and pictures) * (2 if creature or place else 1),
+        dominant.multitude: other.simple * (1.4 if stuff or source.kind == "animal" else 0.6),
+        dominant.spelled_out: other.lettering * 6,
         dominant.half_and_half: (single and alike) * 2.5,
-        dominant.stands_on: (single and other.solid and other.ratio > 0.9) * (4 if place else 0.7),
+        dominant.stands_on: (single and not target.cropped and other.solid and other.ratio > 1.1) * (3 if place else 0.7),
     }
 
 
 def weakening_weights(target: Role, source: Role) -> dict[Pairing, float]:
     other = source.glyph
     return {
-        weakening.ghost: 2,
-        weakening.faint_shadow: (not other.lettering) * (2 if source.kind in _CREATURES else 1),
-        weakening.faint_reflection: 1.1 if other.ratio > 1.2 else 0.6,
-        weakening.wallpaper: other.compact * (2 if source.kind in _STUFF else 1),
-        weakening.outline: 1.2 * (not other.lettering),
-        weakening.drift: other.compact * 1.3,
-        weakening.inlay: 2
-        * (
-            not target.members
-            and (target.head is not None or target.glyph.roomy and target.glyph.holes.isEmpty())
-        ),
+        weakening.ghost: 1.5,
+        weakening.faint_shadow: (not other.lettering) * (1.6 if source.kind in _CREATURES else 1.1),
+        weakening.faint_reflection: (not target.cropped) * (1.3 if other.ratio > 1.1 else 0.6),
+        weakening.wallpaper: other.simple * (1.6 if source.kind in _STUFF else 1),
+        weakening.outline: other.simple * 1.2,
+        weakening.drift: other.simple * 1.2,
+        weakening.murmur: other.lettering * 3,
+        weakening.inlay: (_is_vessel(target) and not other.lettering) * 1.8,
     }
 
 
@@ -81,6 +68,10 @@ def omission_weights(target: Role) -> dict[Solo, float]:
 
 def choose(weights: dict[_Layout, float], chance: Random, variation: int) -> _Layout:
     """Heavier ones tend to come first, and each further variation takes the next."""
-    draws = {layout: chance.uniform(0.15, 1) ** 2 * weight for layout, weight in weights.items()}
+    draws = {layout: chance.uniform(0.25, 1) * weight for layout, weight in weights.items()}
     order = sorted((layout for layout in draws if draws[layout]), key=draws.__getitem__, reverse=True)
     return order[variation % len(order)]
+
+
+def _is_vessel(target: Role) -> bool:
+    return not target.members and (target.head is not None or target.glyph.roomy)

@@ -16,10 +16,10 @@ def made_of(stage: Stage, target: Role, source: Role) -> None:
         down=1 if target.has_portrait else 0.5,
     )
     stage.star(target.name, whole)
-    colours = [legible(colour, inks.figure, 3) for colour in (inks.bold, inks.bold, inks.ground, inks.accent)]
+    colours = [legible(colour, inks.figure, 3) for colour in (inks.bold, inks.bold, inks.bold, inks.ground)]
     radii = (min(whole.glyph.core.radius * 0.6, 0.15), 0.09, 0.062, 0.042, 0.027)
     pieces = _mosaic(stage, whole, (source.glyph,), radii, colours, turn=28, spread=0.94)
-    stage.add("Subject", source.name, *pieces, clip=whole.body)
+    stage.add("Subject", source.name, *pieces, clip=whole.path)
 
 
 def shaped_as(stage: Stage, target: Role, source: Role) -> None:
@@ -36,17 +36,14 @@ def shaped_as(stage: Stage, target: Role, source: Role) -> None:
 
 def casts_shadow(stage: Stage, target: Role, source: Role) -> None:
     """A small target throws the source, enormous, on the wall."""
-    inks = stage.inks
-    floor = stage.floor(0.76, inks.faint(1.1))
-    shadow = source.glyph.fitted(stage.area(0.3, 0.08, 0.93, 0.765))
-    shadow = shadow.changed(about(shadow.box.foot, lean=0.06 * stage.side))
-    spot = stage.cast(
-        target, stage.area(0.07, 0.56, 0.5 if _needs_width(target) else 0.36, 0.93), knock_out=None
-    )
+    inks, wall = stage.inks, 0.64 if stage.tall else 0.76
+    stage.floor(wall, tone(inks.ground, 2.2))
+    shadow = source.glyph.fitted(stage.area(0.1 if stage.tall else 0.28, 0.08, 0.91, wall + 0.005))
+    shadow = shadow.changed(about(shadow.box.foot, lean=0.05 * stage.side))
+    spot = stage.cast(target, stage.area(0.07, 0.56, 0.5 if _needs_width(target) or stage.tall else 0.36, 0.93))
     base, reach = shadow.box.foot, min(shadow.box.width * 0.3, 170)
     spill = polygon(spot.foot - spot.width * 0.2, base - reach, base + reach, spot.foot + spot.width * 0.2)
-    colour = legible(inks.bold, floor, 1.7)
-    stage.add("Setting", source.name, Shape(spill, colour), *stage.look.shape(shadow.path, colour, inks))
+    stage.add("Setting", source.name, Shape(spill, inks.bold), *stage.look.shape(shadow.path, inks.bold, inks))
 
 
 def contains(stage: Stage, target: Role, source: Role) -> None:
@@ -72,8 +69,7 @@ def replaces_part(stage: Stage, target: Role, source: Role) -> None:
     room = Box.standing(collar, 560 if source.head else 760, min(collar.imag - 90, 660))
     head = (source.head or source.glyph).fitted(room)
     head = head.changed(shift(collar + 30j - _neck(head)))
-    stage.heroes.append(head)
-    stage.add("Subject", source.name, *stage.figure(head, inks.bold))
+    stage.star(source.name, head, inks.bold)
     stage.star(target.name, shoulders)
 
 
@@ -88,9 +84,9 @@ def emerges(stage: Stage, target: Role, source: Role) -> None:
     centre = stage.point(0.62, 0.32)
     mouth, far = spot.at(0.5, 0.45), (centre - spot.at(0.5, 0.45)) * 6
     beam = stage.panel(
-        polygon(mouth, mouth + far * polar(1, -0.1), mouth + far * polar(1, 0.1)), inks.faint(1.1)
+        polygon(mouth, mouth + far * polar(1, -0.1), mouth + far * polar(1, 0.1)), inks.faint(1.1) if inks.pale else tone(inks.ground, 2.2)
     )
-    colour = legible(inks.bold, beam, 2.2)
+    colour = legible(inks.bold, beam, 1.6)
     big = source.glyph.within(centre, 290, degrees=8 * stage.side)
     sparks = [
         Shape(
@@ -106,11 +102,10 @@ def emerges(stage: Stage, target: Role, source: Role) -> None:
 def reflection(stage: Stage, target: Role, source: Role) -> None:
     """Above the water the target; below it, and larger, what it really is."""
     inks = stage.inks
-    water = legible(inks.bold, inks.figure, 2.4)
-    stage.floor(0.43, water)
+    water = stage.floor(0.43, legible(inks.bold, inks.figure, 2.4))
     stage.cast(target, stage.area(0.2, 0.07, 0.8, 0.435))
+    # It stays upright: upside down, anything but a plain shape would stop reading.
     depths = source.glyph.fitted(stage.area(0.12, 0.46, 0.88, 0.94), down=0)
-    # Upside down, anything but a plain shape would stop reading.
     colour = inks.on(water) if contrast(inks.ground, water) < 2.6 else inks.ground
     stage.add("Setting", source.name, *stage.figure(depths, colour, lined=False))
     box = depths.box
@@ -139,14 +134,13 @@ def negative_space(stage: Stage, target: Role, source: Role) -> None:
 def contrast_of_scale(stage: Stage, target: Role, source: Role) -> None:
     """A small target faces a source that towers over the horizon."""
     inks = stage.inks
-    floor = stage.floor(0.8, inks.figure, rise=60)
-    giant = source.glyph.fitted(
-        stage.area(0.26, 0.07, 0.95, 0.82), down=0.45 if source.glyph.ratio > 1.3 else 1
-    )
+    stage.floor(0.8, inks.figure, rise=60)
+    room = stage.area(0.08, -0.05, 0.92, 0.6) if stage.tall else stage.area(0.28, 0.07, 0.94, 0.815)
+    giant = source.glyph.fitted(room, down=0.3 if source.glyph.ratio > 1.3 and not stage.tall else 1)
     stage.star(source.name, giant, inks.bold)
-    room = stage.area(0.06, 0.48, 0.46 if _needs_width(target) else 0.33, 0.82)
+    spot = stage.area(0.06, 0.6 if stage.tall else 0.48, 0.46 if _needs_width(target) else 0.33, 0.82)
     stage.add(
-        "Foreground", target.name, *stage.figure(target.glyph.fitted(room), floor, knock_out=inks.ground)
+        "Foreground", target.name, *stage.figure(target.glyph.fitted(spot), inks.figure, knock_out=inks.ground)
     )
 
 
@@ -182,9 +176,7 @@ def half_and_half(stage: Stage, target: Role, source: Role) -> None:
     field = stage.panel(rectangle(far), inks.bold)
     other = inks.ground if contrast(inks.ground, field) > 2.8 else inks.on(field)
     for role, half, colour in ((target, near, inks.figure), (source, far, other)):
-        placed = role.glyph.fitted(room)
-        stage.heroes.append(placed)
-        stage.add("Subject", role.name, *stage.figure(placed, colour, lined=False), clip=rectangle(half))
+        stage.star(role.name, role.glyph.fitted(room), colour, rectangle(half))
 
 
 def stands_on(stage: Stage, target: Role, source: Role) -> None:
@@ -197,6 +189,14 @@ def stands_on(stage: Stage, target: Role, source: Role) -> None:
     rider = target.glyph.fitted(Box.standing(summit + 6j, 520 if target.glyph.lettering else 340, height))
     stage.add("Setting", source.name, *stage.figure(terrain, inks.bold))
     stage.star(target.name, rider)
+
+
+def spelled_out(stage: Stage, target: Role, source: Role) -> None:
+    """A source with no pictogram fills the page as type."""
+    inks = stage.inks
+    stage.wall_of_type(source, (inks.bold, inks.bold, inks.faint(1.6), inks.faint(0.9)))
+    stage.floor(0.88, inks.bold)
+    stage.cast(target, stage.area(0.22, 0.42, 0.78, 0.885))
 
 
 _RIPPLES = (

@@ -25,8 +25,8 @@ def ghost(stage: Stage, target: Role, source: Role) -> None:
 def faint_shadow(stage: Stage, target: Role, source: Role) -> None:
     """The target's pale shadow is not quite its own."""
     stage.floor(0.84, stage.inks.bold)
-    shadow = source.glyph.fitted(stage.area(0.45, 0.22, 0.86, 0.845))
-    shadow = shadow.changed(about(shadow.box.foot, taller=1.15, lean=0.17 * stage.side))
+    shadow = source.glyph.fitted(stage.area(0.25 if stage.tall else 0.42, 0.2, 0.87, 0.845))
+    shadow = shadow.changed(about(shadow.box.foot, taller=1.18, lean=0.12 * stage.side))
     stage.add("Trace", source.name, Shape(shadow.path, stage.inks.faint(1.4)))
     spot = stage.cast(target, stage.area(0.07, 0.24, 0.53, 0.9))
     stage.add("Floor", "Shadow", Shape(disc(spot.foot, spot.width * 0.6, 0.07), tone(stage.inks.bold, 3)))
@@ -34,16 +34,18 @@ def faint_shadow(stage: Stage, target: Role, source: Role) -> None:
 
 def faint_reflection(stage: Stage, target: Role, source: Role) -> None:
     """The source shows, broken by ripples, where the target's reflection should be."""
-    water = stage.floor(0.64, legible(stage.inks.bold, stage.inks.figure, 2.4))
-    stage.cast(target, stage.area(0.16, 0.08, 0.84, 0.645))
-    image = source.glyph.fitted(stage.area(0.2, 0.665, 0.8, 0.96), down=0)
+    water = stage.floor(0.58, legible(stage.inks.bold, stage.inks.figure, 2.4))
+    stage.cast(target, stage.area(0.16, 0.08, 0.84, 0.585))
+    image = source.glyph.fitted(stage.area(0.16, 0.6, 0.84, 0.96), down=0)
     box = image.box
     bands = (Box(box.left, top, box.right, top + 17) for top in range(int(box.top), int(box.bottom), 23))
-    stage.add("Setting", source.name, Shape(image.path, tone(water, 3.4)), clip=joined(map(rectangle, bands)))
+    stage.add("Setting", source.name, Shape(image.path, tone(water, 4.2)), clip=joined(map(rectangle, bands)))
 
 
 def wallpaper(stage: Stage, target: Role, source: Role) -> None:
     """The source as a tone-on-tone print on the wall."""
+    # The print is pattern enough for the wall.
+    stage.fields.clear()
     step, page = 235, stage.page
     places = [
         page.centre + complex((column + row % 2 / 2) * step, row * step * 0.87)
@@ -63,7 +65,7 @@ def outline(stage: Stage, target: Role, source: Role) -> None:
     """The source is only a thin line, as if rubbed out."""
     inks = stage.inks
     trace = source.glyph.fitted(stage.area(0.07, 0.07, 0.68, 0.66), down=0.2).path
-    stage.add("Trace", source.name, Shape(trace, inks.faint(0.6)), Shape(trace, inks.bold, 0.75, stroke=4))
+    stage.add("Trace", source.name, Shape(trace, inks.faint(0.7)), Shape(trace, inks.faint(2.4), stroke=5))
     if target.has_portrait:
         stage.portrait(target, 0.4, 0.4, 0.98)
     else:
@@ -103,3 +105,9 @@ def inlay(stage: Stage, target: Role, source: Role) -> None:
     stage.add(
         "Subject", source.name, Shape(mark.path, blend(inks.figure, inks.ground, 0.33)), clip=whole.path
     )
+
+
+def murmur(stage: Stage, target: Role, source: Role) -> None:
+    """A source with no pictogram is repeated behind the target, ever fainter."""
+    stage.wall_of_type(source, tuple(stage.inks.faint(strength) for strength in (1.5, 1.1, 0.8, 0.5)))
+    stage.portrait(target, 0.16, 0.3, 0.84)

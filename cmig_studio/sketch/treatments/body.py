@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from cmig_studio.sketch.colour import lighter, to_lch
+from cmig_studio.sketch.colour import blend, lighter, to_lch
 from cmig_studio.sketch.geometry import (
     Box,
     about,
@@ -31,8 +31,9 @@ def speed(stage: Stage, mark: Mark) -> None:
     streaks = []
     for index in range(count):
         start = focus.at(0.5, 0.1 + 0.8 * index / count)
-        length = focus.width / 2 + mark.chance.uniform(220, 620)
-        streaks.append(spike(start, start - length * stage.side, mark.chance.uniform(16, 42)))
+        thickest = start - (focus.width * 0.4 + mark.chance.uniform(0, 80)) * stage.side
+        half, tail = mark.chance.uniform(7, 18) * 1j, thickest - mark.chance.uniform(220, 560) * stage.side
+        streaks.append(polygon(start, thickest - half, tail, thickest + half))
     stage.add("Atmosphere", mark.attribute, Shape(joined(streaks), mark.ink))
 
 
@@ -157,14 +158,12 @@ def fade(stage: Stage, mark: Mark) -> None:
 def hollow(stage: Stage, mark: Mark) -> None:
     """Only its edge is left whole; the rest has drained from the top."""
     focus, bleed = stage.focus, stage.bleed
-    level = focus.at(0, 0.1 + 0.5 * mark.force).imag
+    level = focus.at(0, 0.05 + 0.45 * mark.force).imag
     stage.cut(mark.attribute, rectangle(Box(bleed.left, level, bleed.right, bleed.bottom)))
-    edges = joined(hero.path for hero in stage.heroes)
-    width = 3 if stage.crowded else 4 + focus.size / 130
-    stage.layers["Subject"] += [
-        Shape(edges, stage.hero_colour, 0.16),
-        Shape(edges, stage.hero_colour, stroke=width),
-    ]
+    width, edges = 4 if stage.crowded else 6 + focus.size / 80, list[Item]()
+    for hero, colour in zip(stage.heroes, stage.hero_colours, strict=True):
+        edges += [Shape(hero.path, colour, stroke=width), Shape(hero.path, blend(colour, stage.inks.ground, 0.85))]
+    stage.layers["Subject"].insert(0, Group("Edge", edges))
 
 
 def drip(stage: Stage, mark: Mark) -> None:

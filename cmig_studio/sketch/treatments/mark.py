@@ -9,7 +9,7 @@ class Mark(Struct, frozen=True):
     attribute: str
     # The leading attribute's ink is the accent; later ones are quieter.
     ink: str
-    # From 1 for a leading attribute down to a little under a half.
+    # From 1 for a leading attribute down to about a third.
     force: float
     chance: Random
 

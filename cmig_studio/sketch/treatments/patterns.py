@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QPainterPath
 
-from cmig_studio.sketch.colour import lighter, tone
+from cmig_studio.sketch.colour import lighter, to_lch, tone
 from cmig_studio.sketch.geometry import Box, curve, disc, joined, polar, polygon, rectangle, without
 from cmig_studio.sketch.scene import Item, Shape
 from cmig_studio.sketch.stage import Stage
@@ -16,9 +16,10 @@ def _fill(stage: Stage, mark: Mark, *tones: list[QPainterPath], darken: bool = F
     """Each further list of shapes is a step stronger."""
     field = stage.free_field()
     step = (0.55 + 0.8 * mark.force + 0.3 * (field.clip is not None)) / len(tones) ** 0.55
+    dimming = 0.042 if to_lch(field.colour).lightness > 0.88 else 0.065
     shapes: list[Item] = []
     for level, paths in enumerate(tones, 1):
-        colour = lighter(field.colour, -0.07 * step * level) if darken else tone(field.colour, step * level)
+        colour = lighter(field.colour, -dimming * step * level) if darken else tone(field.colour, step * level)
         shapes += [Shape(path, colour) for path in paths]
     stage.add(field.layer, mark.attribute, *shapes, clip=field.clip)
 

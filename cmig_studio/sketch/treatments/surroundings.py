@@ -20,7 +20,6 @@ from cmig_studio.sketch.geometry import (
     spike,
     without,
 )
-from cmig_studio.sketch.inks import HOUSE_COLOURS
 from cmig_studio.sketch.scene import Item, Shape
 from cmig_studio.sketch.stage import MARGIN, Stage
 from cmig_studio.sketch.treatments.mark import Mark
@@ -166,11 +165,14 @@ def trap(stage: Stage, mark: Mark) -> None:
 
 
 def hidden(stage: Stage, mark: Mark) -> None:
-    """Partly lost in a slanting shadow."""
-    edge = stage.focus.at(0.5 - (0.42 - 0.3 * mark.force) * stage.side, 0.5)
-    along, outward = complex(0.42 * stage.side, 1) * stage.page.size, -stage.side * stage.page.size * 2
-    shade = polygon(edge - along, edge + along, edge + along + outward, edge - along + outward)
-    stage.add("Foreground", mark.attribute, Shape(shade, lighter(stage.inks.ground, -0.1), 0.78))
+    """Bands drift across it from both sides."""
+    focus, bleed, bands = stage.focus, stage.bleed, []
+    depth = max(focus.size * 0.1, 44) * (0.5 + mark.force / 2)
+    for outward, down, reach in ((-stage.side, 0.62, 0.5), (stage.side, 0.8, 0.75)):
+        tip = focus.at(0.5 + outward * (0.5 - reach * mark.force), down)
+        left, right = sorted((tip.real, bleed.at(0.5 + outward, 0).real))
+        bands.append(rectangle(Box(left, tip.imag, right, tip.imag + depth), depth / 2))
+    stage.add("Foreground", mark.attribute, Shape(joined(bands), stage.quiet_ink, 0.94))
 
 
 def colour(stage: Stage, mark: Mark) -> None:
