@@ -1,0 +1,1 @@
+"""CMIG's steps, asked of a language model."""
