@@ -15,9 +15,10 @@ TABLE = resource("reasoner", "dictionary.tsv.gz")
 PartOfSpeech = Literal["n", "v", "a", "r"]
 Inflection = Literal["", "s", "ed", "ing", "er"]
 
+HISSED = tuple((f"{end}es", end) for end in ("s", "x", "z", "ch", "sh", "o"))
 ENDINGS: dict[PartOfSpeech, tuple[tuple[str, str], ...]] = {
-    "n": (("s", ""), ("es", ""), ("ies", "y"), ("men", "man")),
-    "v": (("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")),
+    "n": (("s", ""), *HISSED, ("ies", "y"), ("men", "man")),
+    "v": (("s", ""), *HISSED, ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")),
     "a": (("er", "e"), ("er", ""), ("est", "e"), ("est", "")),
     "r": (),
 }

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Literal, cast
 
+import rtoml
 from msgspec import Struct
 
+from cmig_studio.core.paths import resource
 from cmig_studio.lexicon.dictionary import PartOfSpeech, Sense, sense, senses
 from cmig_studio.lexicon.english import DETERMINERS, PRONOUN_NAMES, be, head_words, mention
 from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Idiom, Kind, Property, Realm
@@ -16,8 +18,7 @@ How = Literal["exact", "base form", "synonym", "nearest"]
 
 # How many of a word's broader terms still look like the word itself.
 NEAR_ANCESTORS = 3
-# Nearly every verb is a way of doing one of these, so sharing one makes no two verbs alike.
-TOP_VERBS = frozenset("change move travel act be make create".split())
+COMMON = 20
 ADJECTIVE_ENDING = re.compile(r"(\w{3,}?)(?:y|ous|some|ish|en|ic|-?like)")
 REALM_NAMES: dict[Realm, str] = {
     "person": "a person", "animal": "an animal", "plant": "a plant", "object": "an object",
@@ -71,12 +72,25 @@ class Lexicon:
         )
 
     def resolve_verb(self, word: str) -> Match | None:
-        """The action that a verb stands for, even if the word is also a noun."""
+        """The concept that pictures a verb, even if the word is also a noun."""
         own = self.entry(word, ("v",))
         if own and own.concept.kind == "action":
             return own
         near = next(self._actions_like(word), None)
-        return Match(near, "nearest") if near else None
+        return Match(near, "exact" if near.name == word else "nearest") if near else None
+
+    def verb_picture(self, base: str) -> Concept | None:
+        """The verb's own entry, or the concept that is set down to stand in for it."""
+        own = self.entry(base, ())
+        if own and own.concept.kind == "action":
+            return own.concept
+        found = self.entry(self._stand_ins[base], ()) if base in self._stand_ins else None
+        return found.concept if found else None
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        table = rtoml.load(resource("reasoner", "verbs.toml"))
+        return {verb: name for name, verbs in table.items() for verb in verbs.split()}
 
     def _relatives(self, head: list[str]) -> Iterator[Concept]:
         for noun in [found for name in _endings(head) for found in senses(name, "n")][:2]:
@@ -90,22 +104,10 @@ class Lexicon:
             yield from self._actions_like(word)
 
     def _actions_like(self, word: str) -> Iterator[Concept]:
-        relatives = [
-            name for verb in senses(word, "v")[:1] for name in (verb.base, *verb.alike, *verb.broader)
-        ]
-        for name in relatives:
-            if (found := self.entry(name, ())) and found.concept.kind == "action":
-                yield found.concept
-        yield from filter(None, map(self._actions_by_relative.get, relatives))
-
-    @cached_property
-    def _actions_by_relative(self) -> dict[str, Concept]:
-        actions = [concept for concept in self.concepts.values() if concept.kind == "action"]
-        verbs = [(verb, action) for action in reversed(actions) for verb in senses(action.name, "v")[:1]]
-        cousins = {
-            name: action for verb, action in verbs for name in verb.broader[:1] if name not in TOP_VERBS
-        }
-        return cousins | {name: action for verb, action in verbs for name in verb.alike}
+        for verb in senses(word, "v")[:1]:
+            # Any sense of a common verb has some odd relative; a rare verb is true to all of its own.
+            broader = verb.broader if verb.uses < COMMON else verb.broader[:1]
+            yield from filter(None, map(self.verb_picture, (verb.base, *verb.alike, *broader)))
 
     def _qualities_like(self, word: str) -> Iterator[Concept]:
         """For an adjective: the thing it is made from, a quality like it, or the thing most known for it."""

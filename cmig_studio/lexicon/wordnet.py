@@ -86,13 +86,18 @@ class WordNet:
         return parents + self.ancestors(parents[0]) if parents else []
 
     def names(self, key: str) -> list[str]:
-        """The synset's words for which it is one of the two usual senses."""
+        """The synset's words for which it is the usual sense; a verb may have two."""
+        usual = 2 if key[0] == "v" else 1
         words = [word.lower() for word in self.synsets[key].words]
-        return [word for word in words if PLAIN_WORD.fullmatch(word) and key in self.senses[word, key[0]][:2]]
+        return [
+            word for word in words if PLAIN_WORD.fullmatch(word) and key in self.senses[word, key[0]][:usual]
+        ]
 
     def sort(self, key: str) -> str:
         chain = [key, *self.ancestors(key)] if key[0] == "n" else []
-        kinds = [KIND_UNDER[name] for step in chain for name in self.names(step)[:1] if name in KIND_UNDER]
+        kinds = [
+            KIND_UNDER[name] for step in chain for name in self.synsets[step].words[:1] if name in KIND_UNDER
+        ]
         own = self.synsets[key].sort
         return kinds[0] if kinds and own not in ("body", "food") else own
 

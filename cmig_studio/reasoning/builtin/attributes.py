@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cmig_studio.core.reasoning import Attribute
 from cmig_studio.lexicon.dictionary import sense
@@ -10,13 +11,17 @@ from cmig_studio.lexicon.english import be, capitalised, head_of, says
 from cmig_studio.lexicon.entries import Aspect, Concept, Kind, Property
 from cmig_studio.lexicon.lookup import lexicon, realm_objection
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.reasoning.builtin.repertoire import standards
 
 MOST_LISTED = 6
 # More qualities than this don't read in one picture.
 MOST_KEPT = 4
 # Salience, in the lexicon's percent. What the sentence says outranks all that the lexicon supposes.
 STATED, MODIFIED, MINOR = 130, 110, 70
-INVITED, SHARED = 6, 6
+INVITED, SHARED, REPEATED, STANDARD = 6, 6, 7, 80
+MOST_STANDARDS = 4
+# These only classify a thing, and no comparison is made for their sake.
+TRUISMS = frozenset(("human", "alive", "man-made", "tangible"))
 LOOKS: tuple[Aspect, ...] = ("colour", "shape", "surface", "light", "size")
 # The aspects in which a kind of target, or the verb of a simile, invites comparison.
 ASPECTS_OF_KIND: dict[Kind | None, tuple[Aspect, ...]] = {
@@ -68,6 +73,24 @@ def _are_alike(one: Property, other: Property) -> bool:
     return (one.treatment, one.aspect, one.tone) == (other.treatment, other.aspect, other.tone)
 
 
+def _salient(source: Domain) -> dict[str, int]:
+    """The entry's typical properties, and the qualities of which the thing is proverbially a standard."""
+    found = dict(typical(source.concept)) if source.concept else {}
+    head = head_of(source.name)
+    noun, is_borrowed = sense(head, "n"), source.concept is None or source.how == "nearest"
+    names = [head, noun.base if noun else "", source.concept.name if source.concept else ""]
+    proverbial = (
+        next(filter(None, map(standards().get, names)), [])
+        if source.kind not in ("action", "quality")
+        else []
+    )
+    for place, name in enumerate(proverbial[:MOST_STANDARDS]):
+        found[name] = max(
+            found.get(name, 0), (98 if is_borrowed and head in standards() else STANDARD) - place
+        )
+    return {name: percent for name, percent in found.items() if name not in TRUISMS}
+
+
 def _from_source(pair: Pair) -> Iterator[Candidate]:
     source, figure = pair.source, pair.figure
     if figure and figure.idiom:
@@ -80,7 +103,7 @@ def _from_source(pair: Pair) -> Iterator[Candidate]:
         invited = (
             ("motion",) if verb and verb.sorts[0] == "motion" else ASPECTS_OF_VERB.get(figure.verb, invited)
         )
-    for name, percent in typical(source.concept) if source.concept else ():
+    for name, percent in _salient(source).items():
         known = lexicon().property(name)
         bonus = INVITED * bool(known and known.aspect in invited) + SHARED * bool(_echo(name, pair.target))
         # To call devouring "devouring" says nothing.
@@ -128,6 +151,16 @@ def _undoes(said: str, usual: str) -> bool:
     )
 
 
+def _varied(usual: list[Candidate]) -> Iterator[Candidate]:
+    """Each further way of saying one thing counts for less: "huge", "massive", "vast"."""
+    earlier: list[Property] = []
+    for one in sorted(usual, key=lambda one: -one.salience):
+        known = lexicon().property(one.name)
+        repeats = sum(known is not None and _are_alike(known, other) for other in earlier)
+        earlier += [known] if known else []
+        yield replace(one, salience=one.salience - REPEATED * repeats)
+
+
 def _candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
     figure, source = pair.figure, pair.source
     usual = list(_from_source(pair))
@@ -144,7 +177,7 @@ def _candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
     for place, one in enumerate(usual):
         if clash := next((other for other in affirmed if _undoes(other.name, one.name)), None):
             usual[place] = Candidate(one.name, one.salience, "", f"that is usual, but here {clash.origin}")
-    ranked = sorted([*said, *usual], key=lambda one: -one.salience)
+    ranked = sorted([*said, *_varied(usual)], key=lambda one: -one.salience)
     if figure and figure.negated and not meant:
         ranked = _denied(ranked, pair)
     unique: dict[str, Candidate] = {}
@@ -230,7 +263,7 @@ def attributes(pair: Pair, meant: tuple[str, ...] = ()) -> tuple[Attribute, ...]
     stretched = [one for one in candidates if one not in fitting and not one.denial][: max(0, 2 - len(kept))]
     others = [one for one in candidates if one not in kept + stretched]
     # A removed attribute bars its word from the prompts, so those that would cost the source its look come last.
-    others.sort(key=lambda one: not one.denial and _is_in_imagery(one.name, pair))
+    others.sort(key=lambda one: one not in candidates[:4] and _is_in_imagery(one.name, pair))
     # The list always shows the filter at work, if anything was filtered.
     refused = [one for one in others if objections[one] and not _is_in_imagery(one.name, pair)][:1]
     listed = list(dict.fromkeys(refused + others))[: MOST_LISTED - len(kept + stretched)]

@@ -69,7 +69,7 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
     """The lexicon's phrase for a concept, made to picture the very thing that the designer named."""
     concept = domain.concept
     is_same = concept and domain.how in ("exact", "base form") and not domain.modifiers
-    if concept is None or is_same or concept.literal_for or says(phrase, domain.name):
+    if concept is None or is_same or concept.literal_for or domain.is_verb or says(phrase, domain.name):
         return phrase
     named = mention(domain.name, domain.kind)
     found = re.match(rf"(?:[\w,-]+ ){{0,4}}?{re.escape(concept.name)}\b(?!['-])(.*)", phrase)
@@ -89,10 +89,7 @@ def lead_of(pair: Pair, subject: str) -> str:
     target = pair.target
     if not target.is_abstract or says(subject, target.name):
         return subject
-    name = (
-        target.mention.removeprefix("a ").removeprefix("an ") if target.kind == "feeling" else target.mention
-    )
-    return f"{name}{(', pictured as', ' as', ', seen as')[pair.pick(3, 'lead')]} {subject}"
+    return f"{target.mention}, {('pictured', 'shown', 'seen')[pair.pick(3, 'lead')]} as {subject}"
 
 
 def short_name(target: Domain, subject: str) -> tuple[str, bool]:

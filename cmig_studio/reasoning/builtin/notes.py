@@ -2,11 +2,11 @@
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.lexicon.english import head_of
-from cmig_studio.reasoning.builtin.pair import domain
+from cmig_studio.reasoning.builtin.pair import pair_in
 
 
-def domain_notes(target: str, source: str) -> list[str]:
-    """A line for each domain that is not in the lexicon under its own name."""
+def domain_notes(target: str, source: str, text: str = "") -> list[str]:
+    """A line for each domain that is not in the lexicon under its own name. `text` tells a verb from a noun."""
     unknown_target = tr("“{word}” is not in the lexicon, so it is pictured by its name alone.")
     unknown_source = tr("“{word}” is not in the lexicon. Add a few attributes to say what it is like.")
     fallbacks = {
@@ -15,8 +15,8 @@ def domain_notes(target: str, source: str) -> list[str]:
         "nearest": tr("“{word}” is not in the lexicon. The nearest concept, “{concept}”, stands in for it."),
     }
     notes = []
-    for name, unknown in ((target, unknown_target), (source, unknown_source)):
-        found = domain(name)
+    pair = pair_in(text, target, source)
+    for found, unknown in ((pair.target, unknown_target), (pair.source, unknown_source)):
         if found.concept is None:
             notes += [unknown.format(word=found.name)] if found.name else []
         elif found.how in fallbacks and head_of(found.name) != head_of(found.concept.name):

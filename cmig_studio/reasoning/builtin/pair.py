@@ -26,6 +26,7 @@ class Domain(Struct, frozen=True):
     how: How | None = None
     # The words of the name that the concept doesn't cover: "parked" in "parked taxi".
     modifiers: tuple[str, ...] = ()
+    is_verb: bool = False
 
     @property
     def realm(self) -> Realm | None:
@@ -50,7 +51,7 @@ class Domain(Struct, frozen=True):
         """The name as it reads in a sentence: "a shark", "grief", "drowning"."""
         if self.kind == "quality" and sense(self.name, "a"):
             return f"something {self.name}"
-        if self.kind == "action" and (verb := sense(self.name, "v")):
+        if (self.kind == "action" or self.is_verb) and (verb := sense(self.name, "v")):
             return self.name if verb.inflection else gerund(self.name)
         return mention(self.name, self.kind)
 
@@ -67,20 +68,21 @@ def domain(name: str, *, as_verb: bool = False) -> Domain:
     """`as_verb` prefers what the word does to what it names."""
     name = PRONOUN_NAMES.get(name.strip().lower(), " ".join(name.split()))
     found = lexicon().resolve(name)
-    verb = lexicon().resolve_verb(name) if as_verb else None
     # "To torpedo" is best pictured by a torpedo, but "to lead" not by the metal.
-    if verb and (verb.how != "nearest" or not is_coined(name)):
-        found = verb
+    if as_verb and (lexicon().verb_picture(name) or not is_coined(name)):
+        found = lexicon().resolve_verb(name) or (found if found and found.how == "exact" else None)
     if found is None:
         is_name = name.istitle() and not lexicon().kind(name)
-        return Domain(name, "person" if is_name else lexicon().kind(name))
+        return Domain(name, "person" if is_name else "action" if as_verb else lexicon().kind(name))
     words = name.lower().split()
     covered = lexicon().entry(name.lower()) is not None
     before = [] if covered else head_words(words)[:-1]
     modifiers = tuple(
         word for word in before if word not in DETERMINERS and not says(found.concept.name, word)
     )
-    return Domain(name, found.concept.kind, found.concept, found.how, modifiers)
+    return Domain(
+        name, found.concept.kind, found.concept, found.how, modifiers, as_verb and found.how == "nearest"
+    )
 
 
 class Pair(Struct, frozen=True):
@@ -98,8 +100,10 @@ class Pair(Struct, frozen=True):
         return zlib.crc32(f"{self.target.name}|{self.source.name}|{salt}".encode(errors="replace")) % count
 
 
+def pair_in(text: str, target: str, source: str) -> Pair:
+    figure = next((one for one in figures(text) if head_of(one.source) == head_of(source)), None)
+    return Pair(domain(target), domain(source, as_verb=bool(figure and figure.is_verb)), figure)
+
+
 def pair_of(given: Reasoning) -> Pair:
-    wanted = head_of(given.source)
-    figure = next((one for one in figures(given.text) if head_of(one.source) == wanted), None)
-    source = domain(given.source, as_verb=bool(figure and figure.is_verb))
-    return Pair(domain(given.target), source, figure)
+    return pair_in(given.text, given.target, given.source)

@@ -1,5 +1,6 @@
-"""The devices and stage directions in resources/reasoner/, from which prompts are composed."""
+"""The devices and stage directions in resources/reasoner/, and its table of standards."""
 
+from collections import defaultdict
 from functools import cache
 
 import msgspec
@@ -40,6 +41,19 @@ class Staging(Struct, frozen=True, forbid_unknown_fields=True):
 @cache
 def devices() -> dict[str, Device]:
     return msgspec.convert(rtoml.load(resource("reasoner", "devices.toml")), dict[str, Device])
+
+
+@cache
+def standards() -> dict[str, list[str]]:
+    """The qualities of which each thing is a standard, those for which it comes first to mind leading."""
+    table: dict[str, str] = rtoml.load(resource("reasoner", "standards.toml"))
+    places = [
+        (place, name, thing) for name, things in table.items() for place, thing in enumerate(things.split())
+    ]
+    qualities = defaultdict(list)
+    for _, name, thing in sorted(places):
+        qualities[thing].append(name)
+    return dict(qualities)
 
 
 @cache

@@ -16,7 +16,7 @@ ABSTRACT: frozenset[Kind] = frozenset(
 )
 ANIMATE: frozenset[Kind] = frozenset(("person", "group", "myth", "animal", "institution"))
 PHYSICAL_FIELDS = frozenset("motion contact body consumption weather competition".split())
-PHYSICAL_ASPECTS = frozenset("colour shape surface light matter taste".split())
+PHYSICAL_ASPECTS = frozenset("colour shape surface light matter taste size".split())
 # So worn by general use that they call up no picture.
 LIGHT_WORDS = frozenset(
     "be have do go get make use let say tell see look seem need want try start begin end stop finish continue "
@@ -72,7 +72,8 @@ def _concreteness(sentence: Sentence, span: Span) -> float:
     if kinds[0] in ("person", "group"):
         return 0.45 if entry else 0
     if kinds[0] in ABSTRACT:
-        return 0.6 if entry and entry.concept.kind in ("event", "action") else 0
+        is_scene = entry and entry.concept.kind in ("event", "action", "sound")
+        return (0.9 if entry.concept.form == "place" else 0.6) if entry and is_scene else 0
     return 1 if entry else 0.7
 
 
@@ -86,7 +87,7 @@ def _borrowed_noun(sentence: Sentence, span: Span) -> Iterator[Figure]:
         kind, owner_kinds = kinds_of(sentence, span)[0], kinds_of(sentence, owner)
         # "A sea of faces": a piece of nature measures what it is never made of.
         if (
-            kind in ("weather", "place")
+            kind in ("weather", "place", "event")
             and owner_kinds
             and sentence.word(span.start) in ("a", "an", sentence.words[span.head])
         ):
@@ -95,6 +96,11 @@ def _borrowed_noun(sentence: Sentence, span: Span) -> Iterator[Figure]:
         # "A heart of stone": the second noun is the source.
         if kind == "body" and owner_kinds[:1] in (("substance",), ("weather",)):
             yield between(sentence, span, owner, 6)
+    # "Steps towards peace", "a foundation for reform".
+    if sentence.word(span.end) in ("for", "toward", "towards", "to", "into"):
+        goal = sentence.phrase_from(span.end + 1)
+        if goal and kinds_of(sentence, span)[0] not in ANIMATE:
+            yield between(sentence, goal, span, 3.6 * vivid * _abstractness(sentence, goal))
     before = sentence.skip(span.head - 1, "A", -1)
     is_owner = sentence.tag(before) == "O"
     before -= is_owner
@@ -128,14 +134,16 @@ def _action(sentence: Sentence, at: int) -> tuple[float, Concept | None]:
     base, verb = sentence.base(at), sense(sentence.words[at], "v")
     if base in LIGHT_WORDS:
         return 0, None
-    entry = lexicon().entry(base, ())
-    if entry and entry.concept.kind == "action":
-        return (1 if entry.how == "exact" else 0.9), entry.concept
+    if picture := lexicon().verb_picture(base):
+        is_action = picture.kind == "action" and lexicon().entry(base, ()) is not None
+        return (
+            1 if picture.name == base else 0.92
+        ), picture if is_action and base not in FAINT_VERBS else None
     if verb is None:
         return 0, None
     if base in FAINT_VERBS:
         return 0.62, None
-    if verb.sorts[0] in PHYSICAL_FIELDS:
+    if verb.sorts[0] in PHYSICAL_FIELDS and lexicon().resolve_verb(base):
         return 0.85, None
     if is_coined(base):
         return 0.8, None
@@ -157,7 +165,9 @@ def _borrowed_verb(sentence: Sentence, at: int) -> Iterator[Figure]:
     if subject:
         abstract = _abstractness(sentence, subject)
         # Institutions act through their people, so their doings are less often figures.
-        weight = 4.6 if subject_kinds[:1] == ("institution",) else 5.4
+        weight = 4.1 if subject_kinds[:1] == ("institution",) and vivid < 0.9 else 5.4
+        # The subject of an infinitive is a guess.
+        weight -= 0.6 * (sentence.tag(at - 1) == "T")
         strength = max(
             weight * vivid * abstract, _misfit(sentence, at, subject_kinds, action) * (not is_passive)
         )
@@ -181,7 +191,7 @@ def _borrowed_verb(sentence: Sentence, at: int) -> Iterator[Figure]:
         "of",
     ):
         is_occasion = kinds_of(sentence, beyond)[:1] in (("time",), ("event",), ("institution",))
-        weight = 0 if is_occasion else 4.6 if action else 3.9
+        weight = 0 if is_occasion else 4.6 if vivid > 0.9 else 3.9
         figure = between(sentence, beyond, verb, weight * vivid * _abstractness(sentence, beyond))
         doer = sentence.quote(subject) if subject and not is_passive else ""
         yield replace(figure, doer=doer if subject and sentence.is_name(subject.start) else doer.lower())

@@ -22,6 +22,13 @@ CLASSIFYING = frozenset(
     "failure mistake name subject topic favourite favorite capital centre center hobby job choice option place "
     "time day year person man woman people friend priority requirement process method source factor".split()
 )
+# "A whale is a mammal" classifies, but only because the two are of one kind.
+CATEGORIES = frozenset(
+    "animal mammal bird fish insect reptile pet plant tree flower fruit vegetable food drink dish metal gas "
+    "liquid mineral element material tool instrument device machine vehicle building city town country planet "
+    "star language sport game science emotion disease company".split()
+)
+OCCUPATIONS = frozenset(("worker", "professional", "leader", "expert", "scientist", "creator", "entertainer"))
 # Roles that nobody holds in earnest, or that are said of people mostly as praise or blame.
 FIGURATIVE_ROLES = frozenset(
     "king queen prince princess saint clown slave prisoner warrior butcher dictator tyrant magician baby "
@@ -195,14 +202,17 @@ def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
     if not target_kinds or not source_kinds:
         return 0 if source_kinds[:1] == ("time",) else 5.5
     if source_kinds[0] == "person" and (target_kinds[0] == "person"):
-        # "She is a nurse" reports a job, but "my surgeon is a butcher" can't.
-        noun = sense(sentence.words[target.head], "n")
-        has_role = noun is not None and not {"relative", "friend", "male", "female", "adult"} & {
-            noun.base,
-            *noun.broader,
-        }
-        has_role = has_role and sentence.tags[target.head] != "U" and not sentence.is_name(target.head)
-        return 5.5 if word in FIGURATIVE_ROLES or (has_role and lexicon().resolve(word)) else 0
+        # "She is a nurse" reports a job. "My surgeon is a butcher" can't, nor can "teachers are gardeners".
+        has_job = any(
+            OCCUPATIONS.intersection(noun.broader) for noun in senses(sentence.words[target.head], "n")
+        )
+        is_general = sentence.word(target.start) in ("a", "an", "every") or sentence.tags[
+            target.start : target.end
+        ] in ("S", "AS")
+        is_figure = word in FIGURATIVE_ROLES or ((has_job or is_general) and lexicon().resolve(word))
+        return 5.5 if is_figure else 0
+    if word in CATEGORIES and REALM_OF_KIND[source_kinds[0]] == REALM_OF_KIND[target_kinds[0]]:
+        return 0
     if source_kinds[0] == target_kinds[0] and (is_superlative or source_kinds[0] == "time"):
         return 0
     if (

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from cmig_studio.lexicon.english import stems
+from cmig_studio.lexicon.english import head_of, stems
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.clashes import clashes
 from cmig_studio.reasoning.builtin.parsing.comparisons import comparisons
@@ -25,8 +25,16 @@ def figures(text: str) -> tuple[Figure, ...]:
     """Every figure in the text, the strongest first. None at all means that it is literal."""
     sentence = Sentence(text)
     found = [*idioms(sentence), *comparisons(sentence), *clashes(sentence)]
-    likely = [one for one in found if one.strength >= FIGURATIVE and stems(one.target) != stems(one.source)]
-    return tuple(sorted(likely, key=lambda one: -one.strength - 0.5 * bool(lexicon().resolve(one.source))))
+    rated = [(_rating(one), one) for one in found if stems(one.target) != stems(one.source)]
+    return tuple(one for rating, one in sorted(rated, key=lambda item: -item[0]) if rating >= FIGURATIVE)
+
+
+def _rating(figure: Figure) -> float:
+    """A figure whose source brings no picture is a poorer guess."""
+    is_pictured = (figure.is_verb and lexicon().resolve_verb(figure.source)) or lexicon().entry(
+        head_of(figure.source)
+    )
+    return figure.strength - (0 if is_pictured or not figure.is_verb else 0.5)
 
 
 def is_foreign(text: str) -> bool:

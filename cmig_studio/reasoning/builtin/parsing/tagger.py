@@ -15,7 +15,7 @@ from cmig_studio.lexicon.english import DETERMINERS, PREPOSITIONS, PRONOUN_NAMES
 from cmig_studio.lexicon.lookup import lexicon
 
 TOKEN = re.compile(
-    r"(?:[a-z]\.){2,}|[^\W_]+(?=n't\b)|n't\b|(?<=\w)'(?:s|re|m|ve|d|ll)\b|(?<=s)'(?=\s\w)|[^\W_]+(?:-[^\W_]+|(?<=\d)[.,]\d+)*"
+    r"(?:[a-z]\.){2,}|[^\W_]+(?=n't\b)|n't\b|'(?<=[\w ]')(?:s|re|m|ve|d|ll)\b|(?<=s)'(?=\s\w)|[^\W_]+(?:-[^\W_]+|(?<=\d)[.,]\d+)*"
     r"|[,;:.!?()—–…\n]|\s-+\s",
     re.IGNORECASE,
 )
@@ -62,7 +62,7 @@ STEPS = {
     "S": "P1.3 .1.5 ,2 B2.2 V2.2 E2.3 X2.8 C2.5 W3 O3.5 R3.2 G3.4 T3.2 L2.4 K3.5 U4.2 D4.8 N5.2 S5.5 Z5.5 A5",
     "U": "V1.4 Z1.4 E1.3 B1.2 X1.6 R2.6 P2.6 .2.4 ,3 T3.5 C3.5 D3.4 L2.8 K3.5 G3.6 A4 W4 U4.5 N7 S7 O8",
     "R": "V2 Z2.6 E1.8 G2.5 A1.7 R2.6 P2 D2.5 .2.3 ,2.8 B3 X3.5 T3.5 L2.5 K3 C3.5 W4 U3.5 N4 S4.5 #4",
-    "B": "D1.2 A1.7 E1.8 G1 R1.8 P2.6 N3 S3 L2 K3 T3.5 #3.5 U3.5 W4 B4 .4 ,4.5 V8 Z8",
+    "B": "D1.2 A1.7 E1.2 G1 R1.8 P2.6 N3 S3 L2 K3 T3.5 #3.5 U3.5 W4 B4 .4 ,4.5 V8 Z8",
     "X": "V1.2 E1.5 B1.3 R1.6 X3 U3 D5 T3 N5.5 S5.5",
     "P": "D.8 N1.7 S2.2 A2.1 U2.6 G3 #3 P4 R4.5 W4.5 .4.5 V8 Z8 E7",
     "T": "V.5 B2 X3.5 R3.5",
