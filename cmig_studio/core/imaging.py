@@ -1,15 +1,18 @@
 """Decodes a picture the one way that tiles, scores and decks all see it: upright, sRGB and on white."""
 
 import io
+import os
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin
 
 from cmig_studio.core.errors import BadInput
+from cmig_studio.core.files import read_bytes
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Suffix
 
@@ -19,9 +22,22 @@ SUFFIXES: dict[str, Suffix] = {
     "PNG": "png", "JPEG": "jpg", "MPO": "jpg", "WEBP": "webp", "TIFF": "tif", "AVIF": "avif", "HEIF": "heic",
 }  # fmt: skip
 _QUARTER_TURNS = (5, 6, 7, 8)
+_RIGHTING = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+# What Pillow and its plug-ins raise for a damaged file.
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, ArithmeticError, struct.error)  # fmt: skip
 
 # The limit above is checked here, with a message of our own.
 Image.MAX_IMAGE_PIXELS = None
+# Photoshop's history alone can pass Pillow's own limit of a megabyte.
+PngImagePlugin.MAX_TEXT_CHUNK = 16_000_000
 
 
 class Header(Struct, frozen=True):
@@ -30,24 +46,61 @@ class Header(Struct, frozen=True):
     height: int
 
 
+def file_bytes(picture: bytes | Path) -> bytes:
+    if isinstance(picture, bytes):
+        return picture
+    # Opening a pipe or a device would never return.
+    if not os.path.isfile(picture):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+        raise BadInput(tr("There is no picture file at {path}.").format(path=picture))
+    if picture.stat().st_size > MAX_PICTURE_BYTES:
+        message = tr("The file is larger than the limit of {size} MB.")
+        raise BadInput(message.format(size=MAX_PICTURE_BYTES // 1_000_000))
+    return read_bytes(picture, MAX_PICTURE_BYTES)
+
+
 def inspect(data: bytes) -> Header:
     """The real format and upright size of a picture that decodes to its end."""
     with opened(data) as image:
         suffix = SUFFIXES[image.format or ""]
         image.load()
-        turned = image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS
+        turned = orientation(image) in _QUARTER_TURNS
         return Header(suffix, *(image.size[::-1] if turned else image.size))
 
 
 def decode(picture: bytes | Path, longest: int | None = None) -> Image.Image:
     """The picture as RGB, shrunk if need be so that no side exceeds `longest`."""
+    return _on_white(decode_with_alpha(picture, longest))
+
+
+def decode_with_alpha(picture: bytes | Path, longest: int | None = None) -> Image.Image:
+    """As `decode`, but RGBA where the picture has transparency."""
     with opened(picture) as stored:
         if longest:
-            stored.draft(None, (longest, longest))
-        image = _on_white(_in_srgb(ImageOps.exif_transpose(stored)))
-    if longest:
-        image.thumbnail((longest, longest), Image.Resampling.LANCZOS)
-    return image
+            shrink = min(1, longest / max(stored.size))
+            stored.draft(None, (max(1, round(stored.width * shrink)), max(1, round(stored.height * shrink))))
+        stored.load()
+        righting, profile = _RIGHTING.get(orientation(stored)), stored.info.get("icc_profile")
+        image = _in_eight_bits(stored)
+        # Shrinking comes first, since converting colours is the slow part.
+        if longest:
+            image.thumbnail((longest, longest), Image.Resampling.LANCZOS)
+        image = _in_srgb(image, profile)
+    # Nothing of the file's own metadata may travel with the pixels.
+    image.info.clear()
+    return image if righting is None else image.transpose(righting)
+
+
+def exif_tags(image: Image.Image, folder: int | None = None) -> dict[int, object]:
+    """Damaged EXIF costs only itself."""
+    with suppress(*_DAMAGE):
+        exif = image.getexif()
+        return dict(exif.get_ifd(folder) if folder else exif)
+    return {}
+
+
+def orientation(image: Image.Image) -> int:
+    stated = exif_tags(image).get(ExifTags.Base.Orientation)
+    return stated if isinstance(stated, int) and stated in _RIGHTING else 1
 
 
 @contextmanager
@@ -62,7 +115,7 @@ def opened(picture: bytes | Path) -> Iterator[Image.Image]:
             yield image
     except FileNotFoundError:
         raise BadInput(tr("The picture's file is missing.")) from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+    except _DAMAGE:
         message = tr("The file is damaged, or is not a PNG, JPEG, WebP, TIFF, AVIF or HEIC picture.")
         raise BadInput(message) from None
 
@@ -75,17 +128,25 @@ def _formats() -> list[str]:
     return [name for name in SUFFIXES if name != "MPO"]
 
 
-def _in_srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile")
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    """As L, RGB or CMYK, or the first two with alpha."""
+    # Pillow clips deep grey to 8 bits where it should scale it.
     if image.mode.startswith("I"):
-        # Pillow clips 16-bit grey to 8 bits where it should scale it.
-        image = image.convert("I").point(lambda value: value / 257).convert("L")
-    alpha = image.convert("RGBA").getchannel("A") if image.has_transparency_data else None
-    if image.mode not in ("L", "RGB", "CMYK"):
-        image = image.convert("L" if image.mode == "LA" else "RGB")
+        return image.convert("I").point(lambda value: value / 257).convert("L")
+    if image.mode == "F":
+        return image.point(lambda value: value * 255).convert("L")
+    mode = "L" if image.mode in ("1", "L", "LA") else "CMYK" if image.mode == "CMYK" else "RGB"
+    mode += "A" if image.has_transparency_data else ""
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    alpha = image.getchannel("A") if image.mode.endswith("A") else None
+    if alpha:
+        image = image.convert(image.mode.removesuffix("A"))
     if profile:
         # A profile that is broken, or made for another colour mode, leaves the values as they are.
-        with suppress(ImageCms.PyCMSError, OSError):
+        with suppress(ImageCms.PyCMSError, OSError, TypeError):
             srgb = ImageCms.createProfile("sRGB")
             image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
     image = image.convert("RGB")
@@ -95,8 +156,8 @@ def _in_srgb(image: Image.Image) -> Image.Image:
 
 
 def _on_white(image: Image.Image) -> Image.Image:
-    if image.mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-    # Nothing of the file's own metadata may travel with the pixels.
-    image.info.clear()
-    return image
+    if image.mode == "RGB":
+        return image
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(image, mask=image)
+    return paper

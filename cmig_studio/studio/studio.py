@@ -34,6 +34,8 @@ from cmig_studio.studio.undo import UndoStep
 
 if TYPE_CHECKING:
     from cmig_studio.sketch.brief import SketchBrief
+    from cmig_studio.studio.delivery import Delivery
+    from cmig_studio.studio.importing import Importer
     from cmig_studio.studio.measuring import Measurer
 
 IDEA_COUNT = 12
@@ -306,6 +308,18 @@ class Studio:
             for metric, score in measured
             if metric == "literal_pull" or score.against == meaning
         }
+
+    @cached_property
+    def importer(self) -> "Importer":
+        from cmig_studio.studio.importing import Importer
+
+        return Importer(self.document)
+
+    @cached_property
+    def delivery(self) -> "Delivery":
+        from cmig_studio.studio.delivery import Delivery
+
+        return Delivery(self)
 
     @cached_property
     def measurer(self) -> "Measurer":
