@@ -117,7 +117,7 @@ def list_pictures(studio: Studio, pictures: list[Picture], as_json: bool) -> Non
 
 
 def picture_record(studio: Studio, picture: Picture) -> dict[str, object]:
-    recipe, measured = picture.recipe, studio.scores_of(picture)
+    recipe, measured = picture.recipe, studio.opinions.scores(picture)
     return {
         "id": picture.id,
         "path": str(studio.document.place_of(picture)),
@@ -133,7 +133,9 @@ def picture_record(studio: Studio, picture: Picture) -> dict[str, object]:
 
 
 def picture_prose(studio: Studio, picture: Picture) -> str:
-    scores = "".join(f"  {metric} {score.value:.2f}" for metric, score in studio.scores_of(picture).items())
+    scores = "".join(
+        f"  {metric} {score.value:.2f}" for metric, score in studio.opinions.scores(picture).items()
+    )
     title = strategy_title(picture.recipe.strategy)
     return f"  {title:<13} {picture.recipe.generator:<7} {studio.document.place_of(picture)}{scores}"
 

@@ -8,12 +8,15 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from cmig_studio.core.i18n import tr
-from cmig_studio.gui import projects
+from cmig_studio.gui import culling, projects, transfer
 from cmig_studio.gui.bars.tabs import close_metaphor, metaphor_title, new_metaphor
 from cmig_studio.gui.generating import generate
+from cmig_studio.gui.palette import CommandPalette
+from cmig_studio.gui.picture_menu import save_svg
 from cmig_studio.gui.steps.prompt import copy_prompt
 from cmig_studio.gui.widgets.basics import add_item, literal, live_menu
 from cmig_studio.studio import edits
+from cmig_studio.studio.browsing import stars_title
 
 if TYPE_CHECKING:
     from cmig_studio.gui.window import Window
@@ -43,6 +46,37 @@ def _switch(setting: str, title: str) -> Command:
         return bool(getattr(window.session.studio.settings, setting))
 
     return Command(setting, title, lambda w: w.session.studio.configure(**{setting: not is_on(w)}), (), is_on)
+
+
+def _rating(stars: int) -> Command:
+    title = tr("Rate: {stars}").format(stars=stars_title(stars))
+    return Command(f"stars_{stars}", title, lambda w: culling.rate(w.session, stars), (str(stars),))
+
+
+def _branch(window: "Window") -> None:
+    for picture in window.session.selected[:1]:
+        culling.branch(window.session, picture)
+
+
+def _paste(window: "Window") -> None:
+    session = window.session
+    transfer.paste(session, session.strategy if session.view == "strategies" else "")
+
+
+def _export(window: "Window") -> None:
+    from cmig_studio.gui.delivery.dialog import ExportDialog
+
+    ExportDialog(window, window.session).show()
+
+
+def _search(window: "Window") -> None:
+    CommandPalette(window, tr("Commands"), window.commands.values())
+
+
+def _list_shortcuts(window: "Window") -> None:
+    CommandPalette(
+        window, tr("Keyboard Shortcuts"), (each for each in window.commands.values() if each.shortcuts())
+    )
 
 
 def _list_closed(window: "Window", menu: QMenu) -> None:
@@ -75,6 +109,11 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         Command("save", tr("Save"), projects.save, ("Ctrl+S",)),
         Command("save_as", tr("Save As…"), projects.save_as, ("Ctrl+Shift+S",)),
         None,
+        Command(
+            "import", tr("Import Pictures…"), lambda w: transfer.choose_and_import(w, w.session), ("Ctrl+I",)
+        ),
+        Command("export", tr("Export…"), _export, ("Ctrl+E",)),
+        None,
         Command("settings", tr("Settings…"), lambda w: w.show_settings("reasoners"), ("Ctrl+,",)),
         Command("quit", tr("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
     ],
@@ -101,12 +140,42 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         ),
         Command("generate", tr("Generate"), lambda w: generate(w.session), ("Ctrl+Return", "Ctrl+Enter")),
     ],
+    # Lightroom's keys. A text field takes them first, so they sleep while typing.
+    tr("Picture"): [
+        *(_rating(stars) for stars in range(6)),
+        None,
+        Command("pick", tr("Pick"), lambda w: culling.flag(w.session, "pick"), ("P",)),
+        Command("reject", tr("Reject"), lambda w: culling.flag(w.session, "reject"), ("X",)),
+        Command("unflag", tr("Remove Flag"), lambda w: culling.flag(w.session, "none"), ("U",)),
+        Command(
+            "trash", tr("Move to the Trash"), lambda w: culling.trash(w.session), ("Del", "Ctrl+Backspace")
+        ),
+        None,
+        Command(
+            "copy",
+            tr("Copy Picture"),
+            lambda w: transfer.copy_pictures(w.session, w.session.selected),
+            ("Ctrl+C",),
+        ),
+        Command("paste", tr("Paste Picture"), _paste, ("Ctrl+V",)),
+        Command("branch", tr("Branch from This Picture"), _branch, ("Ctrl+B",)),
+        Command("svg", tr("Save Sketch as SVG…"), lambda w: save_svg(w, w.session)),
+    ],
     tr("View"): [
         Command("ideas", tr("Ideas"), _show("ideas"), ("Ctrl+1",)),
         Command("strategies", tr("Strategies"), _show("strategies"), ("Ctrl+2",)),
+        Command("history", tr("History"), _show("history"), ("Ctrl+3",)),
+        Command("gallery", tr("Gallery"), _show("gallery"), ("G", "Ctrl+4")),
+        Command("single", tr("One Picture"), lambda w: w.session.look_closer("single"), ("E",)),
+        Command("pair", tr("Compare Two"), lambda w: w.session.look_closer("pair"), ("C", "Ctrl+5")),
+        Command("survey", tr("Survey"), lambda w: w.session.look_closer("survey"), ("N",)),
         None,
         _switch("hide_scores", tr("Hide Scores Until I Have Chosen")),
         Submenu(tr("Theme"), _list_themes),
+    ],
+    tr("Help"): [
+        Command("search", tr("Search the Commands…"), _search, ("Ctrl+K",)),
+        Command("shortcuts", tr("Keyboard Shortcuts"), _list_shortcuts, ("Ctrl+/", "F1")),
     ],
 }
 

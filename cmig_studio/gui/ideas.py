@@ -103,7 +103,7 @@ class IdeasView(QWidget):
     def _sketch(self, idea: Idea) -> QImage:
         from cmig_studio.sketch.draw import to_image
 
-        return to_image(self._session.studio.sketch_for(idea), SKETCH_WIDTH)
+        return to_image(self._session.studio.sketches.preview(idea), SKETCH_WIDTH)
 
     def _sketched(self, idea: Idea, result: QImage | Exception) -> None:
         for card in self.cards:

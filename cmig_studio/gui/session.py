@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from cmig_studio.core.errors import ServiceError, StudioError
 from cmig_studio.core.i18n import tr
+from cmig_studio.core.picture import Picture
 from cmig_studio.core.project import Metaphor
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.strategy import Strategy
@@ -37,6 +40,13 @@ class Message(NamedTuple):
     failure: bool = False
 
 
+class _Watcher(Struct):
+    owner: QObject
+    refresh: Callable[[], None]
+    topics: set[Watched]
+    due: bool = False
+
+
 class Session(QObject):
     """Panels read the project and redraw from it when `watch` calls them; they keep no copy of it."""
 
@@ -49,6 +59,12 @@ class Session(QObject):
         self.studio, self.document = studio, studio.document
         self.thumbnails = Thumbnails(self.document, self.backlog())
         self.view = "strategies"
+        # The widget of each view that has been shown. Panels of the others sleep until they are.
+        self.views: dict[str, QWidget] = {}
+        # The compare view's layout.
+        self.comparing = "pair"
+        # The ids of the pictures in the gallery's order.
+        self.sequence: list[str] = []
         self.order = Order()
         self.by_hand = False
         self.all_prompts = False
@@ -63,7 +79,7 @@ class Session(QObject):
         self.touched: set[str] = set()
         self._metaphor_id = ""
         self._strategy: Strategy | None = None
-        self._watchers: list[tuple[QObject, Callable[[], None], set[Watched]]] = []
+        self._watchers: list[_Watcher] = []
         self._topics: set[Watched] = set()
         self._ids: set[str] = set()
         self.is_closed = False
@@ -96,8 +112,15 @@ class Session(QObject):
         """The selected column, which follows the two tests until the designer selects another."""
         return self._strategy or self.reasoning.strategy or "dominant"
 
+    @property
+    def selected(self) -> list[Picture]:
+        return [self.document.picture(id) for id in self.selection]
+
+    def look_closer(self, layout: str) -> None:
+        self.set(view="compare", comparing=layout)
+
     def sketch_brief(self, strategy: Strategy) -> "SketchBrief":
-        return self.studio.live_sketch(self.metaphor.id, strategy, self.order.seed or 0)
+        return self.studio.sketches.live(self.metaphor.id, strategy, self.order.seed or 0)
 
     def open_metaphor(self, metaphor_id: str) -> None:
         self.set(_metaphor_id=metaphor_id, _strategy=None, selection=())
@@ -174,10 +197,11 @@ class Session(QObject):
 
     # Following changes
 
-    def watch(self, owner: QObject, refresh: Callable[[], None], *topics: Watched) -> None:
+    def watch(self, owner: QObject, refresh: Callable[[], None], *topics: Watched, now: bool = True) -> None:
         """Calls `refresh` now, and once for each batch of changes for as long as `owner` lives."""
-        self._watchers.append((owner, refresh, set(topics)))
-        refresh()
+        self._watchers.append(_Watcher(owner, refresh, set(topics)))
+        if now:
+            refresh()
 
     def touch(self, topic: Watched, id: str = "") -> None:
         self._topics.add(topic)
@@ -208,7 +232,14 @@ class Session(QObject):
     def _announce(self) -> None:
         topics, self.touched = self._topics, self._ids
         self._topics, self._ids = set(), set()
-        self._watchers = [watcher for watcher in self._watchers if isValid(watcher[0])]
-        for _, refresh, wanted in list(self._watchers):
-            if wanted & topics and not self.is_closed:
-                refresh()
+        self._watchers = [watcher for watcher in self._watchers if isValid(watcher.owner)]
+        hidden = [widget for name, widget in self.views.items() if name != self.view]
+        for watcher in list(self._watchers):
+            watcher.due |= bool(watcher.topics & topics)
+            if watcher.due and not self.is_closed and not _lies_in(watcher.owner, hidden):
+                watcher.due = False
+                watcher.refresh()
+
+
+def _lies_in(owner: QObject, views: list[QWidget]) -> bool:
+    return isinstance(owner, QWidget) and any(view.isAncestorOf(owner) for view in views)

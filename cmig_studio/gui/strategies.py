@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
+from cmig_studio.gui import transfer
 from cmig_studio.gui.board.board import Board
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.steps.panel import StepsPanel
@@ -31,6 +32,7 @@ class StrategiesView(QSplitter):
         self.setHandleWidth(2)
         self.setStretchFactor(1, 1)
         self.setSizes([PANEL_WIDTH, 1000])
+        transfer.accept_drops(self, session, lambda: "")
         session.watch(self, self._refresh, "metaphor", "focus", "picture")
 
     def _refresh(self) -> None:

@@ -26,6 +26,9 @@ class View(NamedTuple):
 VIEWS = {
     "ideas": View(tr("Ideas"), "ideas", "IdeasView"),
     "strategies": View(tr("Strategies"), "strategies", "StrategiesView"),
+    "history": View(tr("History"), "history", "HistoryView"),
+    "gallery": View(tr("Gallery"), "gallery.view", "GalleryView"),
+    "compare": View(tr("Compare"), "compare.view", "CompareView"),
 }
 
 
@@ -34,12 +37,15 @@ class Workspace(QWidget):
         super().__init__()
         self._session = session
         self._metaphor_id = ""
+        # Before the panels, so that they redraw into a view that is already on show.
+        session.watch(self, self._refresh, "focus", now=False)
         self.menus = QMenuBar()
         self.tabs = TabsBar(session, self.menus, {name: view.title for name, view in VIEWS.items()})
         self.sentence = SentenceBar(session)
         self.strategies = StrategiesView(session)
         self.status = StatusBar(session)
-        self._views: dict[str, QWidget] = {"strategies": self.strategies}
+        self._views = session.views
+        self._views["strategies"] = self.strategies
         self._stack = QStackedWidget()
         self._stack.addWidget(self.strategies)
         self._notice_place = column(gap=0)
@@ -49,7 +55,7 @@ class Workspace(QWidget):
             column(self.tabs, self.sentence, rule, self._notice_place, self._stack, self.status, gap=0)
         )
         self.notices = Notices(session, save_as, self)
-        session.watch(self, self._refresh, "focus")
+        self._refresh()
 
     def view(self, name: str) -> QWidget:
         if name not in self._views:

@@ -62,13 +62,9 @@ def _refuse_newer_format(folder: ProjectFolder) -> None:
 
 
 def _read_all(folder: ProjectFolder, schema: type[Stored]) -> dict[str, Stored]:
-    place: str = layout.FOLDERS[schema]
-    backups = f"{layout.BACKUP_FOLDER}/{place}"
-    files = {*folder.names_in(place), *folder.names_in(backups)}
+    place = layout.FOLDERS[schema]
     records: dict[str, Stored] = {}
-    for file in sorted(files):
-        if file.startswith(".") or not file.endswith(".json"):
-            continue
+    for file in _record_files(folder, place):
         record = folder.read(f"{place}/{file}", schema)
         if record and file == f"{record.id}.json":
             records[record.id] = record
@@ -76,6 +72,12 @@ def _read_all(folder: ProjectFolder, schema: type[Stored]) -> dict[str, Stored]:
             message = tr("{name} looks like a sync client's conflicted copy. It is untouched, and not shown.")
             folder.notify(message.format(name=f"{place}/{file}"))
     return records
+
+
+def _record_files(folder: ProjectFolder, place: str) -> list[str]:
+    """Those in the folder, and those of which only the last good copy is left."""
+    files = {*folder.names_in(place), *folder.names_in(f"{layout.BACKUP_FOLDER}/{place}")}
+    return sorted(file for file in files if file.endswith(".json") and not file.startswith("."))
 
 
 def _rebuild_lost_metaphors(contents: Contents) -> None:

@@ -34,6 +34,8 @@ class Document:
         self.lock = threading.RLock()
         self.history = UndoStack()
         self.notices: list[str] = []
+        # Goes up whenever the result of `pictures` may have changed.
+        self.picture_revision = 0
         self._read_only = read_only
         root = path.parent if path and path.name == layout.PROJECT_FILE else path
         folder = ProjectFolder(root or drafts_dir() / new_id(), self.notify)
@@ -88,14 +90,19 @@ class Document:
         return picture_id in self._contents.pictures
 
     def pictures(self, metaphor_id: str | None = None, trashed: bool = False) -> list[Picture]:
-        """In the order in which they were asked for. The pictures of a closed metaphor count as trashed."""
+        """In the order in which they were asked for."""
         closed = {each.id for each in self.metaphors(trashed=True)}
+        pictures = self._contents.pictures
         return [
             each
-            for _, each in sorted(self._contents.pictures.copy().items())
+            for each in map(pictures.__getitem__, sorted(pictures))
             if metaphor_id in (None, each.metaphor)
             and (each.marks.trashed or each.metaphor in closed) == trashed
         ]
+
+    def is_trashed(self, picture: Picture) -> bool:
+        """The pictures of a closed metaphor count as trashed."""
+        return picture.marks.trashed or self.metaphor(picture.metaphor).trashed
 
     def tickets(self) -> list[Ticket]:
         return list(self._contents.tickets.values())
@@ -207,13 +214,16 @@ class Document:
                     self._contents.project = record
                     self.events.announce("project")
                 case Metaphor():
+                    old = self._contents.metaphors.get(record.id, record)
                     self._contents.metaphors[record.id] = record
+                    self.picture_revision += old.trashed != record.trashed
                     self.events.announce("metaphor", record.id)
                 case Version():
                     self._contents.versions[record.id] = record
                     self.events.announce("version", record.id)
                 case Picture():
                     self._contents.pictures[record.id] = record
+                    self.picture_revision += 1
                     self.events.announce("picture", record.id)
                 case Ticket():
                     self._contents.tickets[record.id] = record

@@ -11,13 +11,12 @@ from msgspec.structs import replace
 
 from cmig_studio.core.aspect import ASPECTS
 from cmig_studio.core.errors import BadInput
-from cmig_studio.core.files import write_export
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.picture import Metric, Picture, Score
+from cmig_studio.core.picture import Picture
 from cmig_studio.core.project import Metaphor, Style
 from cmig_studio.core.reasoning import Idea, Reasoning, StepName
 from cmig_studio.core.settings import Settings, load_settings, save_settings
-from cmig_studio.core.strategy import STRATEGIES, Level, Strategy
+from cmig_studio.core.strategy import Level
 from cmig_studio.core.styles import preset_styles
 from cmig_studio.core.task import Task
 from cmig_studio.reasoning import steps
@@ -28,15 +27,16 @@ from cmig_studio.studio.document import Document
 from cmig_studio.studio.edits import Edit
 from cmig_studio.studio.events import Events
 from cmig_studio.studio.jobs import Job, Jobs
+from cmig_studio.studio.opinions import Opinions
 from cmig_studio.studio.orders import Order
 from cmig_studio.studio.queue import Queue
 from cmig_studio.studio.undo import UndoStep
 
 if TYPE_CHECKING:
-    from cmig_studio.sketch.brief import SketchBrief
     from cmig_studio.studio.delivery import Delivery
     from cmig_studio.studio.importing import Importer
     from cmig_studio.studio.measuring import Measurer
+    from cmig_studio.studio.sketches import Sketches
 
 IDEA_COUNT = 12
 MAX_TOPIC_LENGTH = 100_000
@@ -59,6 +59,7 @@ class Studio:
         self.document = Document(folder, self.events, create=create, read_only=read_only)
         self.jobs = Jobs(self.events)
         self.queue = Queue(self.document, self.jobs, lambda: self.settings)
+        self.opinions = Opinions(self.document)
         self._reasoner: Reasoner | None = None
         # A script that ends without `close` must not lose its last edit.
         atexit.register(self.document.close)
@@ -80,7 +81,7 @@ class Studio:
         """For a window: collects paid pictures left from last time, and scores as the project changes."""
         self.queue.collect_pending()
         self.measurer.follow_edits()
-        threading.Thread(target=_warm_up, name="cmig-warm-up", daemon=True).start()
+        threading.Thread(target=lambda: self.sketches.warm_up(), name="cmig-warm-up", daemon=True).start()
 
     # Settings
 
@@ -156,19 +157,11 @@ class Studio:
 
     def adopt(self, idea: Idea, blank_id: str | None = None) -> Metaphor:
         """Opens an idea as a new metaphor, or in the metaphor `blank_id` if nothing has been typed there."""
-        reasoning = _from_idea(idea, self.reasoner.label)
+        reasoning = thinking.from_idea(idea, self.reasoner)
         if blank_id and self.document.metaphor(blank_id) == Metaphor(blank_id):
             self.edit(blank_id, Edit(tr("Add a metaphor"), lambda _: reasoning))
             return self.document.metaphor(blank_id)
-        return self.add(thinking.flowed(reasoning, self.reasoner))
-
-    def sketch_for(self, idea: Idea) -> "SketchBrief":
-        """A preview that costs nothing, whichever reasoner had the idea."""
-        from cmig_studio.sketch.brief import brief_for
-
-        builtin = make_reasoner("builtin", self.settings)
-        reasoning = thinking.flowed(_from_idea(idea, builtin.label), builtin)
-        return brief_for(reasoning, "dominant", self.document.project.style, "1:1", 0)
+        return self.add(reasoning)
 
     def reasoning(self, metaphor_id: str) -> Reasoning:
         return self.document.metaphor(metaphor_id).reasoning
@@ -236,27 +229,6 @@ class Studio:
             self.jobs.dismiss_all("order", metaphor_id)
             self.jobs.start("order", tr("Updating the steps first"), reason_then_queue, metaphor=metaphor_id)
 
-    def live_sketch(self, metaphor_id: str, strategy: Strategy, seed: int = 0) -> "SketchBrief":
-        from cmig_studio.sketch.brief import brief_for
-
-        project = self.document.project
-        return brief_for(self.reasoning(metaphor_id), strategy, project.style, project.aspect, seed)
-
-    def sketch_of(self, picture: Picture) -> "SketchBrief":
-        """What redraws a kept sketch."""
-        from cmig_studio.sketch.brief import brief_for
-
-        recipe = picture.recipe
-        if recipe.generator != "sketch" or recipe.strategy not in STRATEGIES or recipe.aspect not in ASPECTS:
-            raise BadInput(tr("Only a sketch can be saved as SVG."))
-        reasoning = self.document.reasoning_of(picture)
-        return brief_for(reasoning, recipe.strategy, recipe.style, recipe.aspect, recipe.seed or 0)
-
-    def save_svg(self, sketch: "SketchBrief", path: Path) -> None:
-        from cmig_studio.sketch.draw import to_svg
-
-        write_export(path, to_svg(sketch).encode())
-
     def pictures(self, metaphor_id: str | None = None) -> list[Picture]:
         return self.document.pictures(metaphor_id)
 
@@ -279,35 +251,11 @@ class Studio:
     def styles(self) -> tuple[Style, ...]:
         return (*preset_styles(), *self.settings.styles)
 
-    def is_out_of_date(self, picture: Picture) -> bool:
-        """Whether the reasoning or the style has moved on since the picture was made."""
-        recipe, now = picture.recipe, self.reasoning(picture.metaphor)
-        if recipe.strategy not in STRATEGIES or picture.version is None:
-            return False
-        then = self.document.reasoning_of(picture)
-        if recipe.generator == "sketch" and (then.pictograms, recipe.aspect) != (
-            now.pictograms,
-            self.document.project.aspect,
-        ):
-            return True
-        before = then.target, then.source, then.kept, recipe.prompt, recipe.style
-        return before != (
-            now.target,
-            now.source,
-            now.kept,
-            now.prompt(recipe.strategy).text,
-            self.document.project.style,
-        )
+    @cached_property
+    def sketches(self) -> "Sketches":
+        from cmig_studio.studio.sketches import Sketches
 
-    def scores_of(self, picture: Picture) -> dict[Metric, Score]:
-        """Its scores, less any that were measured against a meaning that has since changed."""
-        meaning = self.document.yardstick(picture).meaning_text
-        measured = picture.scores.measured.items()
-        return {
-            metric: score
-            for metric, score in measured
-            if metric == "literal_pull" or score.against == meaning
-        }
+        return Sketches(self.document)
 
     @cached_property
     def importer(self) -> "Importer":
@@ -334,16 +282,3 @@ class Studio:
             self.measurer.download(task)
         self.measurer.score(task)
         return self.pictures()
-
-
-def _from_idea(idea: Idea, author: str) -> Reasoning:
-    named = edits.set_domains(idea.target, idea.source).apply(Reasoning(text=idea.text))
-    return replace(named, domains=named.domains and replace(named.domains, author=author))
-
-
-def _warm_up() -> None:
-    """Loads the lexicon and the pictograms, so that the first keystroke does not wait for them."""
-    from cmig_studio.sketch.draw import brief_for, to_image
-
-    reasoning = thinking.flowed(Reasoning(text="Ideas are seeds"), make_reasoner("builtin", Settings()))
-    to_image(brief_for(reasoning, "dominant", Style(), "1:1", 0), 8)

@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from cmig_studio.core.errors import BadInput, Cancelled, StudioError
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.reasoning import DESIGNER, Reasoning, StepName
+from cmig_studio.core.reasoning import DESIGNER, Idea, Reasoning, StepName
 from cmig_studio.core.strategy import strategy_title
 from cmig_studio.core.task import Task
 from cmig_studio.reasoning import steps
 from cmig_studio.reasoning.base import Reasoner
+from cmig_studio.studio import edits
 from cmig_studio.studio.document import Document
 from cmig_studio.studio.undo import ONE_RUN
 
@@ -30,6 +33,13 @@ def flowed(reasoning: Reasoning, reasoner: Reasoner) -> Reasoning:
         with suppress(StudioError):
             return steps.bring_up_to_date(reasoning, reasoner, Task())
     return reasoning
+
+
+def from_idea(idea: Idea, reasoner: Reasoner) -> Reasoning:
+    """The idea's own domains stand, however its sentence would be read."""
+    named = edits.set_domains(idea.target, idea.source).apply(Reasoning(text=idea.text))
+    domains = named.domains and replace(named.domains, author=reasoner.label)
+    return flowed(replace(named, domains=domains), reasoner)
 
 
 def obstacle(reasoning: Reasoning, reasoner: Reasoner) -> str:

@@ -162,6 +162,6 @@ def test_generating_again_varies_the_sketches(studio, shark):
 
 def test_a_picture_goes_out_of_date_with_its_reasoning(studio, shark):
     picture = studio.generate(shark)[0]
-    assert not studio.is_out_of_date(picture)
+    assert not studio.opinions.is_out_of_date(picture)
     studio.edit(shark, edits.keep_attribute("ruthless", False))
-    assert studio.is_out_of_date(picture)
+    assert studio.opinions.is_out_of_date(picture)

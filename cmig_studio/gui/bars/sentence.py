@@ -53,7 +53,13 @@ class SentenceBar(QFrame):
         reasoner = reasoner_choices(settings).get(settings.reasoner, settings.reasoner)
         self.reasoner.set_text(tr("Reason with {name}").format(name=reasoner), 200)
         count = f" × {session.order.count}" if session.order.count > 1 else ""
-        self.options.set_text(session.document.project.aspect + count)
+        seed = "" if session.order.seed is None else tr("seed {seed}").format(seed=session.order.seed)
+        extras = (
+            session.document.project.aspect + count,
+            seed,
+            tr("reference") if session.order.reference else "",
+        )
+        self.options.set_text(" · ".join(filter(None, extras)), 160)
         self.options.setVisible(not session.by_hand)
         drawing, action, tip = tr("Draw by hand"), tr("Copy prompt"), ""
         if not session.by_hand:

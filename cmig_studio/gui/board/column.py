@@ -3,13 +3,14 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
 from cmig_studio.core.aspect import ratio
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Picture
 from cmig_studio.core.strategy import Strategy, strategy_title
+from cmig_studio.gui import transfer
 from cmig_studio.gui.board.live import LiveSketches
 from cmig_studio.gui.board.scores import ScoreCard
 from cmig_studio.gui.board.stage import RING, Stage
@@ -31,7 +32,6 @@ from cmig_studio.gui.widgets.basics import (
 )
 from cmig_studio.gui.widgets.choices import Stars
 from cmig_studio.gui.widgets.note import NoteEditor
-from cmig_studio.scoring.opinion import suggest
 from cmig_studio.studio.jobs import Job
 
 
@@ -69,9 +69,10 @@ class Column(QWidget):
         self.setLayout(column(header, self.stage, tiles, below, STRETCH, gap=4))
 
         self.stage.pressed.connect(self._select)
-        self.stage.menu_wanted.connect(
-            lambda at: show_picture_menu(self, session, self.picture, strategy, at)
-        )
+        self.stage.opened.connect(lambda: session.look_closer("single") if self.picture else None)
+        self.stage.dragged.connect(lambda: transfer.drag_out(self, session, session.selected))
+        self.stage.menu_wanted.connect(self._show_menu)
+        transfer.accept_drops(self, session, lambda: strategy)
         self.strip.chosen.connect(self._put_on_stage)
         self.stars.rated.connect(lambda stars: self._mark(tr("Rate the picture"), "", stars=stars))
         self.note.edited.connect(lambda note: self._mark(tr("Edit the note"), "note", note=note))
@@ -94,20 +95,18 @@ class Column(QWidget):
             tr("Your tests choose this") if session.reasoning.strategy == self.strategy else ""
         )
         self.prompt.setVisible(session.all_prompts)
-        picture, hidden = self.picture, session.studio.settings.hide_scores
+        picture = self.picture
         self.stars.setVisible(bool(picture))
         self.note.setVisible(bool(picture))
-        # Hidden scores come back once the designer has made up their own mind.
-        self.scores.setVisible(
-            not hidden or bool(picture and (picture.marks.stars or picture.marks.flag != "none"))
-        )
-        self._suggested = None if hidden else suggest(tile for tile in tiles if isinstance(tile, Picture))
         if picture:
             self.stars.show_stars(picture.marks.stars)
             self.note.show_note(picture.marks.note)
-            self.scores.show_picture(picture, session.document.pictures(picture.metaphor))
-        elif session.reasoning.figurative:
+            self.scores.show_picture(picture)
+        else:
             self.scores.show_live(self.strategy)
+        # Here the culling keys apply to the picture of the selected column.
+        if session.view == "strategies" and session.strategy == self.strategy:
+            session.set(selection=(picture.id,) if picture else ())
         self._repaint()
 
     def _repaint(self) -> None:
@@ -120,8 +119,10 @@ class Column(QWidget):
         self.strip.viewport().update()
         if isinstance(self.tile, Job):
             self._show_job(self.tile)
+        elif picture and (fault := session.thumbnails.faults.get(picture.id)):
+            self.stage.show_status(fault, {tr("Locate…"): lambda: transfer.locate(self, session, picture)})
         else:
-            self.stage.show_status(session.thumbnails.faults.get(picture.id, "") if picture else "")
+            self.stage.show_status("")
 
     def _badges(self) -> list[tuple[str, bool]]:
         picture = self.picture
@@ -130,10 +131,16 @@ class Column(QWidget):
         recipe = picture.recipe
         maker = {"sketch": tr("Sketch"), "import": tr("Imported")}.get(recipe.generator)
         badges = [(maker or (recipe.model or recipe.generator)[-28:], False)]
-        if self._session.studio.is_out_of_date(picture):
+        studio = self._session.studio
+        if picture.marks.flag != "none":
+            badges.append((tr("Pick") if picture.marks.flag == "pick" else tr("Rejected"), False))
+        if studio.opinions.is_out_of_date(picture):
             badges.append((tr("Out of date"), True))
-        elif self._suggested and self._suggested.id == picture.id:
-            badges.append((tr("Scores best here"), False))
+        elif (
+            not studio.settings.hide_scores
+            and studio.opinions.best(picture.metaphor, self.strategy) == picture
+        ):
+            badges.append((tr("Scores best"), False))
         return badges
 
     def _show_job(self, job: Job[Any]) -> None:
@@ -153,6 +160,10 @@ class Column(QWidget):
     def _select(self) -> None:
         self._session.select_strategy(self.strategy)
         self._session.set(selection=(self.picture.id,) if self.picture else ())
+
+    def _show_menu(self, at: QPoint) -> None:
+        self._select()
+        show_picture_menu(self, self._session, at)
 
     def _put_on_stage(self, tile_id: str) -> None:
         session = self._session

@@ -52,12 +52,15 @@ class ScoreCard(QWidget):
         self.author = Label(role="hint")
         self.setLayout(column(*self.rows.values(), self.pull, 2, row(self.caption, self.author), gap=2))
 
-    def show_picture(self, picture: Picture, rivals: list[Picture]) -> None:
+    def show_picture(self, picture: Picture) -> None:
         self._picture = picture
-        scores = self._session.studio.scores_of(picture)
+        opinions, marks = self._session.studio.opinions, picture.marks
+        # Hidden scores come back once the designer has made up their own mind.
+        self.setHidden(self._session.studio.settings.hide_scores and not marks.stars and marks.flag == "none")
+        scores = opinions.scores(picture)
         for metric, score_row in self.rows.items():
             score = scores.get(metric)
-            standing = standings(rivals, metric).get(picture.id) if score else None
+            standing = opinions.standing(picture, metric)
             score_row.show_score(score, standing, picture.scores.missing.get(metric, tr("Not scored yet.")))
         self._show_pull(picture, scores)
         seen = (
@@ -75,6 +78,7 @@ class ScoreCard(QWidget):
     def show_live(self, strategy: str) -> None:
         """Before there is a picture, only the prompt can be measured."""
         self._picture = None
+        self.setHidden(self._session.studio.settings.hide_scores)
         session, fits = self._session, {}
         for each in STRATEGIES:
             if fit := session.studio.measurer.prompt_fit(session.metaphor.id, each):

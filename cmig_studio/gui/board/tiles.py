@@ -40,5 +40,5 @@ def staged_tile(session: Session, strategy: str, tiles: list[Tile]) -> Tile:
 def is_superseded(session: Session, picture: Picture) -> bool:
     """An edit supersedes a kept sketch at once. Any other picture lasts as long as the domains do."""
     if picture.recipe.generator == "sketch":
-        return session.studio.is_out_of_date(picture)
+        return session.studio.opinions.is_out_of_date(picture)
     return session.document.yardstick(picture) is not session.reasoning

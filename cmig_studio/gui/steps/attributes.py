@@ -10,7 +10,16 @@ from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Attribute
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.steps.section import Byline, heading
-from cmig_studio.gui.widgets.basics import Button, Label, add_item, as_tip, column, popup_menu, restyle, set_role
+from cmig_studio.gui.widgets.basics import (
+    Button,
+    Label,
+    add_item,
+    as_tip,
+    column,
+    popup_menu,
+    restyle,
+    set_role,
+)
 from cmig_studio.gui.widgets.flow import FlowLayout
 from cmig_studio.studio import edits
 from cmig_studio.studio.edits import Edit

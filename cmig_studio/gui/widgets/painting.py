@@ -58,3 +58,12 @@ def paint_badge(painter: QPainter, text: str, corner: QPointF, *, accent: bool =
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
     painter.restore()
     return plate.width()
+
+
+def paint_line(painter: QPainter, box: QRectF, text: str, token: str) -> None:
+    """One line, shortened to fit."""
+    line = painter.fontMetrics().elidedText(
+        " ".join(text[:300].split()), Qt.TextElideMode.ElideRight, int(box.width())
+    )
+    painter.setPen(colour(token))
+    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, line)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import (
+    QGuiApplication,
     QKeyEvent,
     QKeySequence,
     QResizeEvent,
@@ -98,7 +99,7 @@ class TextBox(QTextEdit):
             super().keyPressEvent(event)
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+        return _is_text(source)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         text = source.text()
@@ -140,7 +141,14 @@ def _belongs_to_window(event: QEvent) -> bool:
         return False
     with_control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
     is_undo = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+    if event.matches(QKeySequence.StandardKey.Paste):
+        return not _is_text(QGuiApplication.clipboard().mimeData())
     return is_undo or (with_control and event.key() in (*_ENTER, Qt.Key.Key_K))
+
+
+def _is_text(data: QMimeData | None) -> bool:
+    """A copied picture or file often carries its name as text too."""
+    return bool(data and data.hasText() and not any(url.isLocalFile() for url in data.urls()))
 
 
 def _utf16_length(text: str) -> int:

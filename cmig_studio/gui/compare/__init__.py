@@ -1,0 +1,1 @@
+"""One, two or up to nine pictures, large, with linked zoom and pan."""

@@ -1,0 +1,1 @@
+"""Every picture of the project, to cull and annotate."""
