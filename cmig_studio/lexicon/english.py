@@ -36,7 +36,9 @@ UNCOUNTED = frozenset(
     "evidence honey bread butter chocolate coffee tea wine sugar luggage baggage furniture hair skin blood "
     "grass laughter space heaven hell spring summer autumn winter night tax parenthood language".split()
 )
-UNIQUE = frozenset("sun moon sky sea ocean world earth internet economy future past mind government".split())
+UNIQUE = frozenset(
+    "sun moon sky sea ocean world earth internet economy future past mind government news".split()
+)
 ENDING = re.compile(r"(?<=\w{3})(?:(?:(?<=([bgmnpt]))\1)?(?:ing|ed)|es|e|(?<!s)s)$")
 ABSTRACT_ENDING = re.compile(r"(ness|ism|ity|ics|ing|ence|ance|tion|ship|hood|cy|logy|ment)$")
 

@@ -94,6 +94,13 @@ class Lexicon:
 
     def _relatives(self, head: list[str]) -> Iterator[Concept]:
         for noun in [found for name in _endings(head) for found in senses(name, "n")][:2]:
+            # WordNet's first "browser" and "charger" are not today's, and a wrong guess is worse than none.
+            if (
+                noun.base.endswith("er")
+                and noun.sorts[0] in ("person", "animal")
+                and {"object", "machine", "idea"} & {*noun.sorts}
+            ):
+                return
             is_abstract = REALM_OF_KIND[cast(Kind, noun.sorts[0])] == "abstraction"
             for word in (*noun.alike, *noun.broader[: NEAR_ANCESTORS if is_abstract else None]):
                 found = self.entry(word, ())

@@ -9,7 +9,8 @@ from cmig_studio.lexicon.english import head_of, says
 def unwanted_words(given: Reasoning, strategy: Strategy) -> list[str]:
     """The removed attributes and, under omission, the source; but not a word that the prompt needs too."""
     words = [*given.removed, *([head_of(given.source)] if strategy == "omission" else [])]
-    return [word for word in words if not any(says(needed, word) for needed in (given.target, *given.kept))]
+    needed = [given.target, *given.kept, *([] if strategy == "omission" else [given.source])]
+    return [word for word in words if not any(says(name, word) for name in needed)]
 
 
 def shows(prompt: Prompt, attribute: str) -> bool:

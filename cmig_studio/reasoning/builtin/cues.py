@@ -3,17 +3,38 @@
 import re
 
 from cmig_studio.core.strategy import Strategy
+from cmig_studio.lexicon.english import stems
 from cmig_studio.lexicon.entries import Form, Property
 from cmig_studio.reasoning.builtin.imagery import Censor, rotated, short_name
 from cmig_studio.reasoning.builtin.pair import Domain
+from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED
 from cmig_studio.reasoning.builtin.repertoire import staging
 
 HUMAN_ONLY = re.compile(r"\b(hands?|fingers?|arms?|fists?|palms?|sleeves?|cloth\w*|smile|lips|knuckles)\b")
+POSE = re.compile(r"\b(lies|sits|kneels|steps?|strides?|feet|legs|limbs|crouch\w*|leaps|whirls)\b")
 ONE_BODY = re.compile(r"\bthe (body|face|head|chest|torso|mouth|jaw|back)\b")
 THE_FORM = re.compile(r"\bthe ((?:[\w-]+ )?)form\b")
 # What a face or a posture can act out, and what only makes sense on the subject itself.
 ACTED = ("character", "feeling", "motion")
 BODILY = ("colour", "matter", "shape", "surface", "taste")
+
+_OPPOSED = (
+    ("huge", "tiny"),
+    ("speed", "slow"),
+    ("glow", "dark"),
+    ("rise", "fall"),
+    ("order", "chaos"),
+    ("heat", "cold"),
+)
+CONTRARY = {one: other for pair in _OPPOSED for one, other in (pair, pair[::-1])}
+
+
+def echoes(one: str, other: str) -> bool:
+    """Whether two clauses have so many telling words in common that the second repeats the first."""
+    first, second = (
+        {*stems(" ".join(w for w in text.lower().split() if w not in CLOSED))} for text in (one, other)
+    )
+    return len(first & second) >= 2
 
 
 class Cues:
@@ -38,11 +59,15 @@ class Cues:
         """Every clause that could show the property, the best first."""
         target = self._target
         forms: list[Form] = [target.form]
-        if target.form in ("person", "people") and target.is_abstract and known.aspect not in ACTED:
+        is_suffered = known.aspect not in ACTED or known.treatment in ("pressure", "menace", "huge", "trap")
+        if target.form in ("person", "people") and target.is_abstract and is_suffered:
             # The person stands for living with it: a debt is crushing, and the debtor is not.
             forms = ["place"]
         elif strategy == "omission" and place == 1 and known.aspect not in (*BODILY, "character"):
             # With the source gone, the setting takes on some of its work.
             forms.insert(0, "place")
-        cues = filter(None, (self._cue(known, form) for form in forms))
+        cues = [cue for form in forms if (cue := self._cue(known, form))]
+        # The scene and the first cue have already posed the subject, and a face has no limbs to pose.
+        if place or target.kind == "body":
+            cues = [cue for cue in cues if not POSE.search(cue)]
         return [*self._censor.usable(cues), *self.staged(known)]

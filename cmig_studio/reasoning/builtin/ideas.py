@@ -1,12 +1,11 @@
 """Proposes metaphors for a topic: sources from different worlds that share what the topic says."""
 
-import math
 from collections import Counter
-from functools import cache
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Idea
+from cmig_studio.lexicon.affinity import rarity
 from cmig_studio.lexicon.english import be, capitalised, listed, says
 from cmig_studio.lexicon.entries import Concept, Kind
 from cmig_studio.lexicon.lookup import lexicon
@@ -27,17 +26,9 @@ SAME_WORLD, SAME_POINT = 0.4, 0.8
 SHORTLIST = 250
 
 
-@cache
-def _rarity() -> dict[str, float]:
-    """A property that few concepts have makes a more telling match."""
-    concepts = lexicon().concepts.values()
-    counts = Counter(name for concept in concepts for name in concept.typical)
-    return {name: math.log(len(concepts) / (count + 10)) for name, count in counts.items()}
-
-
 def _aptness(source: Concept, wanted: dict[str, float]) -> float:
     ranked = zip(source.typical, WEIGHT_BY_RANK, strict=False)
-    shared = sum(weight * wanted[name] * _rarity()[name] for name, weight in ranked if name in wanted)
+    shared = sum(weight * wanted[name] * rarity(name) for name, weight in ranked if name in wanted)
     return shared if source.pictogram else 0.75 * shared
 
 

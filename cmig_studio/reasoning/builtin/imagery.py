@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import be, indefinite, is_plural, mention, says, stems
+from cmig_studio.lexicon.dictionary import sense
+from cmig_studio.lexicon.english import be, indefinite, is_plural, says, stems
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence
 from cmig_studio.reasoning.builtin.repertoire import staging
@@ -68,15 +69,16 @@ class Censor:
 def _in_own_words(phrase: str, domain: Domain) -> str:
     """The lexicon's phrase for a concept, made to picture the very thing that the designer named."""
     concept = domain.concept
-    is_same = concept and domain.how in ("exact", "base form") and not domain.modifiers
+    is_same = domain.how in ("exact", "base form") and not domain.modifiers
     if concept is None or is_same or concept.literal_for or domain.is_verb or says(phrase, domain.name):
         return phrase
-    named = mention(domain.name, domain.kind)
-    found = re.match(rf"(?:[\w,-]+ ){{0,4}}?{re.escape(concept.name)}\b(?!['-])(.*)", phrase)
-    if domain.is_abstract and not found:
-        return phrase
-    keeps_detail = found and not domain.modifiers and domain.how != "nearest" and not is_plural(named)
-    return named + found[1] if found and keeps_detail else named
+    own = re.compile(rf"\b{re.escape(concept.name)}\b(?!['-])")
+    if not own.search(phrase):
+        is_variant = domain.name == concept.name.replace(" ", "")
+        return phrase if domain.is_abstract or is_variant else domain.mention
+    if domain.modifiers or domain.how == "nearest" or is_plural(domain.name):
+        return phrase if domain.is_abstract and not domain.modifiers else domain.mention
+    return with_articles(own.sub(lambda _: domain.name, phrase, count=1))
 
 
 def subject_of(target: Domain, censor: Censor) -> str:
@@ -89,15 +91,23 @@ def lead_of(pair: Pair, subject: str) -> str:
     target = pair.target
     if not target.is_abstract or says(subject, target.name):
         return subject
-    return f"{target.mention}, {('pictured', 'shown', 'seen')[pair.pick(3, 'lead')]} as {subject}"
+    name = re.sub("^an? ", "the ", target.mention)
+    return f"{name}, {('pictured', 'shown')[pair.pick(2, 'lead')]} as {subject}"
 
 
 def short_name(target: Domain, subject: str) -> tuple[str, bool]:
     """How later sentences refer to the subject, as in "the hourglass", and whether that is one thing."""
     sentence = noun_phrase(subject)
-    if len(sentence.phrases) < 2 or target.form == "people":
-        return ("the figures", False) if target.form == "people" else ("the subject", True)
-    head = sentence.phrases[1].head
+    if target.form == "people":
+        return "the figures", False
+    if len(sentence.phrases) < 2 or (target.form == "person" and target.is_abstract):
+        return "the figure" if target.form == "person" else "the subject", True
+    # "A pink, folded brain" has no noun before "brain", whatever the tagger makes of "pink".
+    heads = [span.head for span in sentence.phrases[1:]]
+    head = next(
+        (at for at in heads if sentence.tag(at + 1) != "," or not sense(sentence.words[at], "a")), heads[0]
+    )
+    head -= sentence.words[head].endswith("ing") and sentence.tags[head - 1] in "NS"
     if subject == target.name and subject[:1].isupper():
         return subject, True
     if sentence.base(head) in PARTITIVES and (whole := sentence.thing_from(head)):
@@ -105,12 +115,21 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
     return f"the {sentence.words[head]}", sentence.tags[head] != "S"
 
 
-def scenes_of(target: Domain, censor: Censor) -> list[str]:
-    """Three situations for the subject, its own before the plain ones."""
+def scenes_of(pair: Pair, censor: Censor) -> list[str]:
+    """Situations for the subject: its own, or failing those plain ones."""
+    target = pair.target
     own = list(target.concept.scenes) if target.concept else []
-    if target.concept and target.form != "place":
-        own.append(f"in {target.concept.world}")
-    return censor.usable([*own, *staging().scenes[target.form]])[:3] or ["seen close to"]
+    if pair.doing:
+        stages = ("against a plain, dark ground", "in a wide, open space", "at the centre of the frame")
+        own = [f"caught in the act of {pair.doing}, {stage}" for stage in stages]
+    elif target.concept and target.form != "place":
+        own.append(f"against a backdrop of {target.concept.world}")
+    usable = censor.usable(own)
+    return (
+        usable
+        if len(usable) > 1
+        else [*usable, *censor.usable(staging().scenes[target.form]), "seen close to"][:3]
+    )
 
 
 def source_slots(pair: Pair, censor: Censor, take: int) -> dict[str, str]:

@@ -6,7 +6,7 @@ from cmig_studio.core.reasoning import Judgement
 from cmig_studio.core.strategy import Level
 from cmig_studio.lexicon.english import be, capitalised, listed
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.attributes import LOOKS
+from cmig_studio.reasoning.builtin.candidates import LOOKS, foremost
 from cmig_studio.reasoning.builtin.cues import ACTED
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 
@@ -16,10 +16,6 @@ TENDER = frozenset("innocent tender cute helpless caring sacred".split())
 
 def _judgement(level: Level, reason: str) -> Judgement:
     return Judgement(level, f"{capitalised(reason)}.")
-
-
-def _foremost(domain: Domain) -> list[str]:
-    return list(domain.concept.typical)[:3] if domain.concept else []
 
 
 def _with_aspect(kept: Sequence[str], aspects: Sequence[str]) -> list[str]:
@@ -66,8 +62,8 @@ def interference(pair: Pair, kept: Sequence[str]) -> Judgement:
         return _judgement(
             "low", f"nothing is known about {source.mention} that would clash with {target.mention}"
         )
-    grim = [name for name in _foremost(source) if name in GRIM]
-    tender = [name for name in _foremost(target) if name in TENDER]
+    grim = [name for name in foremost(source) if name in GRIM]
+    tender = [name for name in foremost(target) if name in TENDER]
     if grim and tender and target.realm == "person":
         reason = f"{source.mention} would bring something {grim[0]} to a subject as {tender[0]} as {target.mention}"
         return _judgement("high", reason)
@@ -83,29 +79,22 @@ def interference(pair: Pair, kept: Sequence[str]) -> Judgement:
         return _judgement("high", reason)
     lead = lexicon().nearest_property(kept[0]) if kept else None
     is_harsh = lead is not None and lead.tone == "bad"
+    # A dangerous animal flatters the person it is drawn on; a dirty or a stupid one only insults.
+    is_insult = lead and is_harsh and lead.treatment not in ("menace", "sharp") and lead.aspect != "time"
+    if is_insult and target.realm == "person" and source.kind in ("animal", "food"):
+        return _judgement(
+            "high", f"showing {both} would read as a cheap caricature, when the point is being {kept[0]}"
+        )
+    if source.kind == "action" and (is_harsh or grim) and target.form in ("person", "people"):
+        reason = f"shown literally, {source.mention} would look like a real emergency, not a remark on {target.mention}"
+        return _judgement("high", reason)
     if (
-        target.realm == "person"
-        and source.kind in ("animal", "food")
-        and is_harsh
-        and lead
-        and lead.treatment != "menace"
-    ):
-        if lead.treatment != "sharp":
-            reason = f"showing {both} would read as a cheap caricature, when the point is being {kept[0]}"
-            return _judgement("high", reason)
-    if source.kind in ("action", "quality") and (
-        not target.is_abstract or target.form in ("person", "people")
-    ):
-        if is_harsh or grim:
-            reason = f"shown literally, {source.mention} would look like a real accident and not a remark about {target.mention}"
-            return _judgement("high", reason)
-    if (
-        source.kind in ("action", "quality", "food")
-        and target.is_abstract
-        and _with_aspect(_foremost(source), ("taste",))
+        target.is_abstract
+        and source.kind in ("action", "quality")
+        and _with_aspect(list(source.concept.typical), ("taste",))
     ):
         return _judgement(
-            "high", f"{source.mention} would turn a picture about {target.mention} into one about food"
+            "high", f"{source.mention} would turn a picture of {target.mention} into one of food or drink"
         )
     point = f", and it underlines {kept[0]}" if kept else ""
     if target.is_abstract:

@@ -3,7 +3,8 @@
 from cmig_studio.core.reasoning import DESIGNER, Reasoning
 from cmig_studio.lexicon.english import DETERMINERS, be, capitalised, head_of, listed, says
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.attributes import attributes, modifying_concept
+from cmig_studio.reasoning.builtin.attributes import attributes
+from cmig_studio.reasoning.builtin.candidates import LOOKS, modifying_concept
 from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
 
@@ -48,10 +49,15 @@ def meaning(pair: Pair) -> str:
     subject, figure = _subject(pair), pair.figure
     if figure and figure.idiom:
         return capitalised(f"{subject} {'not ' * figure.negated}{figure.idiom.meaning}.")
-    kept = _distinct([chip.name for chip in attributes(pair) if chip.kept])
+    kept = _distinct([chip.name for chip in attributes(pair) if chip.kept][:3])
     if not kept:
         return capitalised(f"{subject} in some way like {pair.source.mention}.")
-    gist = "" if figure and figure.negated else _gist(pair, kept)
+    # A gist tells what a thing stands for, which is beside the point when only its look is meant.
+    lead = lexicon().nearest_property(kept[0])
+    if pair.doing and lead and lead.aspect in ("motion", "sound", "force"):
+        subject = f"when {pair.doing}, {subject}"
+    is_about_looks = lead and lead.aspect in LOOKS and pair.target.realm in ("object", "substance", "plant")
+    gist = "" if is_about_looks or (figure and figure.negated) else _gist(pair, kept)
     if not gist:
         return capitalised(f"{subject} {listed(kept[:3])}.")
     qualities = listed(([name for name in kept if not says(gist, name)] or kept)[:2])

@@ -17,6 +17,9 @@ FORM_OF_REALM: dict[Realm, Form] = {
     "person": "person", "animal": "animal", "plant": "object", "object": "object", "substance": "object",
     "place": "place", "event": "abstraction", "abstraction": "abstraction",
 }  # fmt: skip
+STATIVE = frozenset(
+    "be look seem feel sound smell become appear act behave resemble treat go get come live".split()
+)
 
 
 class Domain(Struct, frozen=True):
@@ -40,7 +43,8 @@ class Domain(Struct, frozen=True):
     def pictured_kind(self) -> Kind | None:
         """The kind that it looks like: a dragon is a myth, and is pictured as an animal."""
         looks: dict[Form, Kind] = {"animal": "animal", "object": "object", "place": "place"}
-        return looks.get(self.form, "myth") if self.kind == "myth" else self.kind
+        is_misleading = self.kind == "myth" or (self.form == "place" and self.realm == "object")
+        return looks.get(self.form, self.kind) if is_misleading else self.kind
 
     @property
     def is_abstract(self) -> bool:
@@ -76,7 +80,8 @@ def domain(name: str, *, as_verb: bool = False) -> Domain:
         return Domain(name, "person" if is_name else "action" if as_verb else lexicon().kind(name))
     words = name.lower().split()
     covered = lexicon().entry(name.lower()) is not None
-    before = [] if covered else head_words(words)[:-1]
+    # "A ribbon of silver" is modified as "a silver ribbon" is.
+    before = [] if covered else [*head_words(words)[:-1], *(words[-1:] if "of" in words else [])]
     modifiers = tuple(
         word for word in before if word not in DETERMINERS and not says(found.concept.name, word)
     )
@@ -94,6 +99,17 @@ class Pair(Struct, frozen=True):
     @property
     def idiom(self) -> Idiom | None:
         return self.figure.idiom if self.figure else None
+
+    @property
+    def doing(self) -> str:
+        """What a person or an animal is compared at: "singing" in "she sings like an angel"."""
+        verb = (
+            sense(self.figure.verb, "v") if self.figure and self.figure.target == self.target.name else None
+        )
+        is_active = (
+            verb and verb.base not in STATIVE and verb.sorts[0] not in ("stative", "cognition", "possession")
+        )
+        return gerund(verb.base) if verb and is_active and self.target.realm in ("person", "animal") else ""
 
     def pick(self, count: int, salt: str = "") -> int:
         """A choice that varies from one metaphor to the next, and never between runs."""

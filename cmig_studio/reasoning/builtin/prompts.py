@@ -7,7 +7,7 @@ from cmig_studio.core.reasoning import Phrase, Prompt, Reasoning
 from cmig_studio.core.strategy import PROMPT_WORDS, STRATEGIES, Strategy
 from cmig_studio.lexicon.english import capitalised, listed, says
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.cues import Cues
+from cmig_studio.reasoning.builtin.cues import CONTRARY, Cues, echoes
 from cmig_studio.reasoning.builtin.imagery import (
     Censor,
     lead_of,
@@ -30,7 +30,9 @@ PLAIN_PALETTE = ("ash grey", "charcoal", "amber", "taupe", "cream", "navy")
 # Devices within this much fit of the best are equally good, so metaphors differ in which they get.
 AS_GOOD = 1
 # Omission has the target's best scene, since it has nothing else.
-FIRST_SCENE: dict[Strategy, int] = {"omission": 0, "weakening": 1, "dominant": 2}
+FIRST_SCENE: dict[Strategy, int] = {"omission": 0, "weakening": 1, "dominant": -1}
+# More cues than this pull one subject in too many directions.
+MOST_CUES: dict[Strategy, int] = {"dominant": 2, "weakening": 2, "omission": 3}
 UNUSED_LOANS: dict[Strategy, dict[str, str]] = {
     "dominant": {"parts": "The eye is drawn to {}.", "material": "The texture of {} runs through it all."},
     "weakening": {"traces": "Fainter still are {}."},
@@ -69,14 +71,15 @@ class Composer:
         self.device = self._choose_device()
 
     def _suits(self, device: Device) -> bool:
-        treatments = {known.treatment for known in list(self.known.values())[:2]}
         slots = {name for _, name, _, _ in Formatter().parse(device.text) if name} - {"lead", "scene"}
         return (
             device.strategy == self.strategy
             and (not device.idiom or self.pair.idiom is not None)
+            and device.abstract in (None, self.pair.target.is_abstract)
             and (not device.targets or self.pair.target.form in device.targets)
             and (not device.sources or self.pair.source.pictured_kind in device.sources)
-            and (not device.treatments or bool(treatments.intersection(device.treatments)))
+            and (not device.attributes or any(name in device.attributes for name in self.given.kept[:2]))
+            and device.tone in (None, *(known.tone for known in list(self.known.values())[:1]))
             and slots <= self.lent.keys()
             and (device.fit == 0 or self.censor.allows(re.sub(r"{\w+}", "", device.text)))
         )
@@ -89,9 +92,7 @@ class Composer:
         return choices[self.given.take % len(choices)]
 
     def opening(self) -> str:
-        scene = rotated(
-            scenes_of(self.pair.target, self.censor), FIRST_SCENE[self.strategy] + self.given.take
-        )[0]
+        scene = rotated(scenes_of(self.pair, self.censor), FIRST_SCENE[self.strategy] + self.given.take)[0]
         return capitalised(
             self.device.text.format(lead=lead_of(self.pair, self.subject), scene=scene, **self.lent)
         )
@@ -104,11 +105,17 @@ class Composer:
         shown: set[str] = set()
         for name in filter(None, ordered):
             known = self.known[name]
+            # Two attributes of one treatment have cues too alike to stand together, and contrary ones clash.
+            if known.treatment in shown and name not in self.typed and known.aspect != "colour":
+                continue
+            if len(phrases) >= MOST_CUES[self.strategy] and name not in self.typed:
+                break
             signs = self.cues.signs(known, self.strategy, len(phrases))
-            # Two attributes of one treatment have cues too alike to stand together.
-            if signs and (known.treatment not in shown or name in self.typed or known.aspect == "colour"):
-                phrases.append(Phrase(name, capitalised(signs[0])))
-                shown.add(known.treatment)
+            if sign := next(
+                (one for one in signs if not any(echoes(one, other.text) for other in phrases)), None
+            ):
+                phrases.append(Phrase(name, capitalised(sign)))
+                shown.update((known.treatment, CONTRARY.get(known.treatment, "")))
         return phrases
 
     def naming(self, names: list[str]) -> list[str]:
@@ -150,14 +157,14 @@ class Composer:
             for name, frame in UNUSED_LOANS[self.strategy].items()
             if name in self.lent and not any(piece in written for piece in self.lent[name].split(" and "))
         ]
-        for known in self.known.values():
-            lines += map(_sentence, self.cues.signs(known, "weakening", 0)[:1])
-        lines += [_sentence(sign) for known in self.known.values() for sign in self.cues.staged(known)[:1]]
-        lines += [
-            layout.format(it=self.cues.it)
-            for layout in rotated(staging().layouts[self.strategy], self.given.take)
+        # Those that lead agree with the picture so far; a minor attribute's cue may not.
+        leading = list(self.known.values())[:3]
+        signs = [sign for known in leading for sign in self.cues.signs(known, "weakening", 1)[:1]]
+        staged = [sign for known in leading[:1] for sign in self.cues.staged(known)[:1]]
+        layouts = [
+            layout.format(it=self.cues.it) for layout in rotated(staging().layouts[self.strategy], self.turn)
         ]
-        return [line for line in dict.fromkeys(lines) if line not in written and self.censor.allows(line)]
+        return self.censor.usable([*lines, *map(_sentence, [*signs, *staged]), *layouts])
 
 
 def compose(pair: Pair, given: Reasoning, strategy: Strategy) -> Prompt:
@@ -176,6 +183,8 @@ def compose(pair: Pair, given: Reasoning, strategy: Strategy) -> Prompt:
         else:
             has_closing = False
     for extra in composer.extras(" ".join(seen)):
+        if any(echoes(extra, sentence) for sentence in seen[1:]):
+            continue
         if _length(*seen, *ending) < PROMPT_WORDS[0] and _length(*seen, extra, *ending) <= PROMPT_WORDS[-1]:
             seen.append(extra)
     return Prompt(" ".join([*seen, *ending]).strip(), (*phrases, *(Phrase(name, name) for name in named)))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from cmig_studio.core.paths import resource
 from cmig_studio.core.strategy import Strategy
-from cmig_studio.lexicon.entries import Form, Kind, Treatment
+from cmig_studio.lexicon.entries import Form, Kind, Tone, Treatment
 
 
 class Device(Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,8 +20,13 @@ class Device(Struct, frozen=True, forbid_unknown_fields=True):
     text: str
     targets: tuple[Form, ...] = ()
     sources: tuple[Kind, ...] = ()
-    treatments: tuple[Treatment, ...] = ()
+    # One of these has to be among the first two kept.
+    attributes: tuple[str, ...] = ()
+    # The tone of the first kept attribute.
+    tone: Tone | None = None
     idiom: bool = False
+    # Whether the subject is an emblem of an abstraction or the target itself; None for either.
+    abstract: bool | None = None
     # The picture needs room, so it is seen from further back.
     wide: bool = False
 

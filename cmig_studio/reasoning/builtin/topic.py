@@ -8,7 +8,7 @@ from cmig_studio.core.i18n import tr
 from cmig_studio.lexicon.english import head_of, says
 from cmig_studio.lexicon.entries import Concept
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.attributes import typical
+from cmig_studio.reasoning.builtin.candidates import typical
 from cmig_studio.reasoning.builtin.pair import Domain, domain
 from cmig_studio.reasoning.builtin.parsing.clashes import LIGHT_WORDS, VAGUE_NOUNS
 from cmig_studio.reasoning.builtin.parsing.figure import name_of

@@ -8,6 +8,7 @@ from cmig_studio.lexicon.dictionary import sense, senses
 from cmig_studio.lexicon.english import POSSESSIVES
 from cmig_studio.lexicon.entries import REALM_OF_KIND
 from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.parsing.clashes import ABSTRACT
 from cmig_studio.reasoning.builtin.parsing.figure import Figure, between, kinds_of
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence, Span
 
@@ -53,11 +54,21 @@ def comparisons(sentence: Sentence) -> Iterator[Figure]:
     yield from _label(sentence)
 
 
+def _with_stuff(sentence: Sentence, source: Span | None) -> Span | None:
+    """The source with what it consists of: "a swarm of bees", "a ball of fire"."""
+    if source and sentence.word(source.end) == "of" and sentence.tag(source.end + 1) in "NS":
+        stuff = Span(source.end + 1, source.end + 2)
+        is_concrete = not ABSTRACT.intersection(kinds_of(sentence, stuff)[:1] or ABSTRACT)
+        if is_concrete and sentence.phrase_until(stuff.end) and not sentence.is_name(stuff.head):
+            return Span(source.start, stuff.end)
+    return source
+
+
 def _vehicle(sentence: Sentence, at: int) -> Span | None:
     """The thing compared to: a noun phrase, or a doing such as "pulling teeth"."""
     at = sentence.skip(at, "L")
     if sentence.tag(at) != "G" and (sentence.phrase_from(at) or not sentence.word(at).endswith("ing")):
-        return sentence.thing_from(at)
+        return _with_stuff(sentence, sentence.thing_from(at))
     done_to = sentence.phrase_from(sentence.skip(at + 1, "RPT"))
     return Span(at, done_to.end if done_to and sentence.tags[done_to.head] != "U" else at + 1)
 
@@ -108,7 +119,7 @@ def _likeness(
     return replace(
         figure,
         grounds=grounds + _adjectives_after(sentence, source),
-        verb=sentence.base(verb),
+        verb="" if sentence.object(verb) else sentence.base(verb),
         negated=sentence.is_negated(sentence.skip(verb - 1, "RX", -1), marker),
     )
 
@@ -166,6 +177,7 @@ def _equation(sentence: Sentence, verb: int, after: int) -> Iterator[Figure]:
     target = sentence.referent(target)
     if strength := _strangeness(sentence, target, source):
         negated = sentence.is_negated(verb - 1, start + 1) or sentence.words[target.start] == "no"
+        source = _with_stuff(sentence, source) or source
         figure = between(sentence, target, source, strength)
         yield replace(figure, grounds=_adjectives_after(sentence, source), negated=negated)
 
@@ -188,6 +200,8 @@ def _is_a(sentence: Sentence, target: Span, source: Span) -> bool:
 
 def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
     """How far "target is source" is from a plain statement of fact; 0 if it is one."""
+    if sentence.words[source.start : source.head] == ["the", "new"] and sentence.tags[target.head] != "U":
+        return 0 if kinds_of(sentence, source)[:1] == ("person",) else 7.5
     word = sentence.base(source.head)
     target_kinds, source_kinds = kinds_of(sentence, target), kinds_of(sentence, source)
     is_superlative = any(sentence.words[at].endswith("est") for at in range(source.start, source.head))

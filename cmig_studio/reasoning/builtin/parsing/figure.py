@@ -55,6 +55,12 @@ def name_of(sentence: Sentence, span: Span, *, singular: bool = False) -> str:
     start = head
     while start > span.start and head - start < MOST_MODIFIERS and _modifies(sentence, start - 1):
         start -= 1
+    if (
+        len(words[head]) < 5
+        and sentence.quote(Span(head, span.end)).isupper()
+        and not sentence.text.isupper()
+    ):
+        return " ".join([*words[start:head], words[head].upper()])
     if sentence.is_name(head):
         return sentence.quote(
             Span(next(at for at in range(start, span.end) if sentence.is_name(at)), span.end)
@@ -64,7 +70,8 @@ def name_of(sentence: Sentence, span: Span, *, singular: bool = False) -> str:
 
 
 def _modifies(sentence: Sentence, at: int) -> bool:
-    return sentence.tags[at] in "ANS" and sentence.words[at] not in EMPTY_ADJECTIVES
+    is_formula = sentence.words[at - 1 : at + 1] == ["the", "new"] and sentence.tag(at - 2) == "B"
+    return not is_formula and sentence.tags[at] in "ANS" and sentence.words[at] not in EMPTY_ADJECTIVES
 
 
 def text_of(sentence: Sentence, span: Span) -> str:

@@ -12,7 +12,7 @@ from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
 from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, is_known, tokenise
 
 # Below this strength a figure is as likely to be plain speech.
-FIGURATIVE = 3.0
+FIGURATIVE = 2.7
 # The little words of English's neighbours, which give a short sentence away.
 FOREIGN = frozenset(
     "el la le les los las il lo un une una uno est es è é ist sind ein eine der das und du des del della di "

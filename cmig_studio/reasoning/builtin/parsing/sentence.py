@@ -16,7 +16,7 @@ PARTITIVES = frozenset(
     "number series amount part rest half".split()
 )
 VAGUE = frozenset("it this that".split())
-NEGATIONS = frozenset("not n't never no".split())
+NEGATIONS = frozenset("not n't ain't never no".split())
 
 
 class Span(NamedTuple):

@@ -1,0 +1,230 @@
+"""Draws the attributes that the source and the sentence offer, and ranks them for the target."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cmig_studio.lexicon.affinity import affinity
+from cmig_studio.lexicon.dictionary import sense
+from cmig_studio.lexicon.english import be, head_of, says
+from cmig_studio.lexicon.entries import Aspect, Concept, Kind, Property
+from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.reasoning.builtin.repertoire import standards
+
+# Salience, in the lexicon's percent. What the sentence says outranks all that the lexicon supposes.
+STATED, MODIFIED = 130, 110
+INVITED, SHARED, PHYSICAL, REPEATED, STANDARD = 4, 4, 7, 4, 80
+# The affinity at which two properties count as fully akin.
+AKIN = 0.2
+MOST_STANDARDS = 4
+# These only classify a thing, and no comparison is made for their sake.
+TRUISMS = frozenset(("human", "alive", "man-made", "tangible"))
+LOOKS: tuple[Aspect, ...] = ("colour", "shape", "surface", "light", "size")
+MEANINGS: tuple[Aspect, ...] = ("worth", "feeling", "character", "state", "time")
+# The aspects in which a kind of target, or the verb of a simile, invites comparison.
+ASPECTS_OF_KIND: dict[Kind | None, tuple[Aspect, ...]] = {
+    "person": ("character",), "group": ("character",), "sound": ("sound",), "body": LOOKS,
+    "food": ("taste", "surface"), "substance": LOOKS, "object": LOOKS, "plant": LOOKS,
+}  # fmt: skip
+CONTRARY_MOODS = (({"slow", "trap"}, {"speed", "many", "noise"}), ({"decay", "fade"}, {"growth", "sparkle"}))
+ASPECTS_OF_VERB: dict[str, tuple[Aspect, ...]] = {
+    "look": LOOKS, "shape": ("shape",), "resemble": LOOKS, "taste": ("taste",), "smell": ("taste",),
+    **dict.fromkeys("sound sing ring roar speak talk shout laugh".split(), ("sound",)),
+    **dict.fromkeys("shine glow sparkle gleam".split(), ("light",)),
+}  # fmt: skip
+
+
+class Candidate(Struct, frozen=True):
+    name: str
+    salience: float
+    # Where it comes from, as the start of a sentence.
+    origin: str
+    # Why the sentence itself rules it out.
+    denial: str = ""
+    # True of the source, but no part of what it stands for.
+    is_plain: bool = False
+
+
+def typical(concept: Concept) -> Iterator[tuple[str, int]]:
+    """Typical properties, with each negation turned into its opposite."""
+    for name, percent in concept.typical.items():
+        negated = lexicon().property(name[1:]) if name.startswith("-") else None
+        if not name.startswith("-") or (negated and negated.opposite):
+            yield (negated.opposite if negated else name), percent
+
+
+def opposed(one: str, other: str) -> bool:
+    found = [lexicon().nearest_property(name) for name in (one, other)]
+    return bool(
+        found[0] and found[1] and (found[0].opposite == found[1].name or found[1].opposite == found[0].name)
+    )
+
+
+def foremost(domain: Domain, count: int = 3) -> list[str]:
+    return list(domain.concept.typical)[:count] if domain.concept else []
+
+
+def closeness(name: str, others: Iterable[str]) -> float:
+    """From 0 to 1: how well the property goes with the nearest of the others."""
+    return min(1, max((affinity(name, other) for other in others), default=0) / AKIN)
+
+
+def echo(name: str, target: Domain) -> str | None:
+    """What the target is already known for that is this property, or one much like it."""
+    known, own = lexicon().property(name), target.concept.typical if target.concept else {}
+    if known is None or known.aspect == "matter":
+        return None
+    alike = (other for other in filter(None, map(lexicon().property, own)) if are_alike(known, other))
+    return name if name in own else next((other.name for other in alike), None)
+
+
+def are_alike(one: Property, other: Property) -> bool:
+    return (one.treatment, one.aspect, one.tone) == (other.treatment, other.aspect, other.tone)
+
+
+def _proverbial(source: Domain) -> tuple[list[str], bool]:
+    """The qualities of which the source is a standard, and whether they are all that is known of it."""
+    head = head_of(source.name)
+    noun = sense(head, "n")
+    own = standards().get(noun.base if noun else head) or standards().get(head, [])
+    if own and (source.concept is None or source.how == "nearest"):
+        return own[:MOST_STANDARDS], True
+    is_thing = source.concept is not None and not source.concept.literal_for
+    return (own or standards().get(source.concept.name, []))[
+        :MOST_STANDARDS
+    ] if source.concept and is_thing else [], False
+
+
+def _invited(pair: Pair) -> tuple[Aspect, ...]:
+    figure, target = pair.figure, pair.target
+    usual = (
+        MEANINGS if target.is_abstract and target.kind != "sound" else ASPECTS_OF_KIND.get(target.kind, ())
+    )
+    verb = sense(figure.verb, "v") if figure else None
+    if verb is None:
+        return usual
+    return ("motion",) if verb.sorts[0] == "motion" else ASPECTS_OF_VERB.get(verb.base, usual)
+
+
+def _from_source(pair: Pair) -> Iterator[Candidate]:
+    source, figure = pair.source, pair.figure
+    if figure and figure.idiom:
+        for place, name in enumerate(figure.idiom.attributes):
+            yield Candidate(name, MODIFIED - place, f"“{figure.source_text}” means being {name}")
+        return
+    own = dict(typical(source.concept)) if source.concept else {}
+    proverbial, is_all = _proverbial(source)
+    plain = {name: (98 if is_all else STANDARD) - place for place, name in enumerate(proverbial)}
+    invited, head = _invited(pair), head_of(source.name)
+    for name, percent in (own | plain if is_all else plain | own).items():
+        known = lexicon().property(name)
+        aspect = known.aspect if known else None
+        # The entry's own order is the best guide, so these only settle near ties.
+        is_physical = aspect == "matter" or (name in plain and (aspect in LOOKS or name in ("hot", "cold")))
+        salience = (
+            percent + INVITED * (aspect in invited) + SHARED * closeness(name, foremost(pair.target, 5))
+        )
+        salience -= PHYSICAL * (is_physical and aspect not in invited and not echo(name, pair.target))
+        # To call devouring "devouring", or poison "poisonous", says nothing.
+        if name not in TRUISMS and not says(name, head) and not (len(head) > 3 and name.startswith(head)):
+            origin = f"{source.mention} {be(source.mention)} {name}"
+            yield Candidate(
+                name, min(salience, MODIFIED - 6), origin, is_plain=name not in own and not is_all
+            )
+
+
+def modifying_concept(word: str) -> Concept | None:
+    """The quality or action that a modifier names: "leak" for "leaky"."""
+    found = lexicon().entry(word)
+    concept = found.concept if found else lexicon().namesake(word)
+    return concept if concept and concept.literal_for else None
+
+
+def _from_modifiers(source: Domain) -> Iterator[Candidate]:
+    for word in source.modifiers:
+        quality, known, thing = (
+            modifying_concept(word),
+            lexicon().nearest_property(word),
+            lexicon().entry(word),
+        )
+        origin = f"“{word}” makes it"
+        is_property = known is not None and known.name == word
+        if is_property:
+            yield Candidate(word, MODIFIED, f"the sentence calls it {word}")
+        if quality:
+            lent = [name for name, _ in typical(quality) if name != word][: 2 if is_property else 3]
+            yield from (
+                Candidate(name, MODIFIED - 1 - place, f"{origin} {name}") for place, name in enumerate(lent)
+            )
+        elif is_property:
+            continue
+        elif thing:
+            name, percent = next(typical(thing.concept))
+            yield Candidate(name, percent - 10, f"{origin} {name}")
+        elif known:
+            yield Candidate(known.name, MODIFIED, f"{origin} {known.name}")
+
+
+def _undoes(said: str, usual: str) -> bool:
+    """Whether what the sentence says of the source cancels what is usual: a parked taxi isn't busy."""
+    one, other = lexicon().nearest_property(said), lexicon().nearest_property(usual)
+    treatments = {one.treatment, other.treatment} if one and other else set()
+    return opposed(said, usual) or any(
+        treatments & still and treatments & moving for still, moving in CONTRARY_MOODS
+    )
+
+
+def _varied(usual: list[Candidate]) -> Iterator[Candidate]:
+    """Each further way of saying one thing counts for less: "huge", "massive", "vast"."""
+    earlier: list[Property] = []
+    for one in sorted(usual, key=lambda one: -one.salience):
+        known = lexicon().property(one.name)
+        repeats = sum(known is not None and are_alike(known, other) for other in earlier)
+        earlier += [known] if known else []
+        yield replace(one, salience=one.salience - REPEATED * repeats)
+
+
+def candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
+    figure, source = pair.figure, pair.source
+    usual = list(_from_source(pair))
+    said = [Candidate(name, STATED + 1, f"your meaning says {name}") for name in meant]
+    for name in figure.grounds if figure else ():
+        contrary = next((one.name for one in usual if opposed(name, one.name)), None)
+        if contrary and not any(one.name == name for one in usual):
+            irony = f"the comparison is ironic: {source.mention} {be(source.mention)} {contrary}"
+            said += [Candidate(contrary, STATED, irony), Candidate(name, STATED - 1, "", irony)]
+        else:
+            said.append(Candidate(name, STATED, f"the sentence itself says {name}"))
+    said += _from_modifiers(source)
+    affirmed = [one for one in said if not one.denial]
+    for place, one in enumerate(usual):
+        if clash := next((other for other in affirmed if _undoes(other.name, one.name)), None):
+            usual[place] = Candidate(one.name, one.salience, "", f"that is usual, but here {clash.origin}")
+    ranked = sorted([*said, *_varied(usual)], key=lambda one: -one.salience)
+    if figure and figure.negated and not meant:
+        ranked = _denied(ranked, pair)
+    unique: dict[str, Candidate] = {}
+    for one in ranked:
+        unique.setdefault(one.name, one)
+    return list(unique.values())
+
+
+def _denied(ranked: list[Candidate], pair: Pair) -> list[Candidate]:
+    """“No man is an island” claims the opposite of what an island is."""
+    denial = (
+        f"the sentence denies that {pair.target.mention} {be(pair.target.mention)} like {pair.source.mention}"
+    )
+    known = [found for one in ranked if (found := lexicon().nearest_property(one.name)) and found.opposite][
+        :3
+    ]
+    contrary = [
+        Candidate(found.opposite, STATED, f"{denial}, so {found.name} turns to {found.opposite}")
+        for found in known
+    ]
+    return (
+        [*contrary, *(Candidate(one.name, one.salience, "", denial) for one in ranked)]
+        if contrary
+        else ranked
+    )
