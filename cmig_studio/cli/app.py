@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from cmig_studio.cli import pictures, reasoning, system
+from cmig_studio.cli import models, pictures, reasoning, system
 from cmig_studio.cli.common import ProjectPath, warn
 from cmig_studio.core.errors import StudioError
 
@@ -33,6 +33,7 @@ def open_project(project: ProjectPath) -> None:
 
 for command in (reasoning.analyze, pictures.run, reasoning.ideas, pictures.score, pictures.show):
     app.command()(command)
+app.add_typer(models.app, name="models")
 
 
 def _show_window(project: Path | None) -> None:

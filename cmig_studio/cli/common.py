@@ -24,7 +24,8 @@ ListFile = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 ReasonerName = Annotated[
-    str, typer.Option("--reasoner", help="builtin, local, openai, or the name of a saved endpoint.")
+    str,
+    typer.Option("--reasoner", help="builtin, local, openai, a preset such as ollama, or a saved endpoint."),
 ]
 ProjectPath = Annotated[
     Path, typer.Argument(metavar="PROJECT", help="A project's folder.", show_default=False)
@@ -35,7 +36,17 @@ Answer = tuple[dict[str, object], str]
 
 
 def settings_with(**overrides: object) -> Settings:
-    return replace(load_settings(), **overrides)
+    """Naming the local reasoner also fetches its model. If that fails, each input then says that it is missing."""
+    settings = replace(load_settings(), **overrides)
+    if overrides.get("reasoner") == "local":
+        from cmig_studio.local.downloads import download
+
+        try:
+            with progress(tr("Downloading")) as task:
+                download("text", settings, task)
+        except StudioError as error:
+            warn(str(error))
+    return settings
 
 
 @contextmanager

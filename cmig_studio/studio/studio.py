@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from cmig_studio.studio.delivery import Delivery
     from cmig_studio.studio.importing import Importer
     from cmig_studio.studio.measuring import Measurer
+    from cmig_studio.studio.models import Models
     from cmig_studio.studio.sketches import Sketches
 
 IDEA_COUNT = 12
@@ -94,6 +95,12 @@ class Studio:
         except (OSError, BadInput) as error:
             self.document.notify(tr("The settings could not be saved: {cause}").format(cause=error))
         self.events.announce("settings")
+
+    @cached_property
+    def models(self) -> "Models":
+        from cmig_studio.studio.models import Models
+
+        return Models(self)
 
     @property
     def reasoner(self) -> Reasoner:
