@@ -44,6 +44,8 @@ class Drawn(Struct, frozen=True):
     # The file exactly as the generator sent it.
     data: bytes
     cost: float | None = None
+    # The model that drew it, where the server chooses and says so.
+    model: str = ""
 
 
 class ClaimLost(ServiceError):
@@ -60,6 +62,8 @@ class Option(Struct, frozen=True):
     default: str = ""
     choices: tuple[str, ...] = ()
     hint: str = ""
+    # The least and the most that a number may be.
+    limits: tuple[float, float] = (0, 0)
 
 
 class Generator(ABC):

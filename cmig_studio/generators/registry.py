@@ -10,6 +10,11 @@ from cmig_studio.generators.base import Generator
 # The name is also that of the module in this package.
 GENERATORS = {
     "sketch": "SketchGenerator",
+    "openai": "OpenAIGenerator",
+    "gemini": "GeminiGenerator",
+    "flux": "FluxGenerator",
+    "comfyui": "ComfyUIGenerator",
+    "sdapi": "SdApiGenerator",
     "local": "LocalGenerator",
 }
 

@@ -19,7 +19,8 @@ _REFUSAL_CODES = {
 }  # fmt: skip
 _CREDIT_CODES = {"insufficient_quota", "quota_exceeded", "billing_hard_limit_reached", "billing_not_active"}
 _KEY_CODES = {"invalid_api_key", "api_key_invalid", "authentication"}
-_NO_MODEL = re.compile(r"\bmodel\b.{0,120}\b(not found|not exist|deprecated|retired|shut down)", re.I)
+_WORDED = ("message", "msg", "detail", "error", "errors", "loc")
+_NO_MODEL = re.compile(r"\bmodel(\b|s/).{0,120}\b(not found|not exist|deprecated|retired|shut down)", re.I)
 
 
 class Rejection(ServiceError):
@@ -80,7 +81,7 @@ def rejection(endpoint: Endpoint, status: int, body: bytes, headers: Mapping[str
     except (msgspec.DecodeError, ValueError, RecursionError):
         fields = []
     codes = {value.casefold() for name, value in fields if name in ("code", "type", "reason")}
-    said = " ".join(dict.fromkeys(v for name, v in fields if name in ("message", "msg", "detail", "error")))
+    said = " ".join(dict.fromkeys(v for name, v in fields if name in _WORDED))
     if status == 200:
         # An error inside a successful reply may carry its status as its code.
         status = next((int(code) for code in codes if re.fullmatch("[45][0-9][0-9]", code)), status)

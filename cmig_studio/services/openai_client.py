@@ -45,6 +45,11 @@ def call_openai(
         return resending(partial(_attempt, link, call), task)
 
 
+def decoded(response: httpx2.Response, reply: type[Reply]) -> Reply:
+    """A raw reply, validated, as the package's own models are not. Use it inside `call`."""
+    return msgspec.json.decode(response.content, type=reply)
+
+
 def _attempt(link: Link, call: Callable[[openai.OpenAI], Reply]) -> Reply:
     try:
         # The real key goes in with `_set_credentials`. With none here, the package takes the environment's.

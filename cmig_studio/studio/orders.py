@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from itertools import count, islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
@@ -12,10 +13,10 @@ from cmig_studio.core.picture import MAX_SEED, Recipe
 from cmig_studio.core.project import Project
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.strategy import STRATEGIES, Strategy
-from cmig_studio.generators.base import Generator
+from cmig_studio.generators.base import Capabilities, Generator
+from cmig_studio.generators.wording import LAYOUT as LAYOUT
 
 MAX_COUNT = 100
-LAYOUT = "layout"
 # Every generator that takes a seed takes one this small.
 _RANDOM_SEEDS = 2**31 - MAX_COUNT
 
@@ -83,21 +84,39 @@ def recipes_for(
     kept_sketches: Container[int] = (),
 ) -> Iterator[Recipe]:
     can = generator.capabilities
-    if project.aspect not in can.aspects:
-        message = tr("{generator} can't draw {aspect}. Choose one of: {aspects}.")
-        aspects = ", ".join(can.aspects)
-        raise BadInput(message.format(generator=generator.label, aspect=project.aspect, aspects=aspects))
     for seed in seeds_for(order, generator, kept_sketches):
         for strategy in order.strategies:
-            yield Recipe(
+            wanted = Recipe(
                 text=reasoning.text,
                 strategy=strategy,
                 prompt=reasoning.prompt(strategy).text,
                 style=project.style,
-                generator=generator.name,
-                model=generator.model,
                 aspect=project.aspect,
-                quality=order.quality if order.quality in can.qualities else next(iter(can.qualities), ""),
+                quality=order.quality,
                 seed=seed,
-                reference=order.reference if can.reference else "",
+                reference=order.reference,
             )
+            yield fitted(wanted, generator, can)
+
+
+def fitted(recipe: Recipe, generator: Generator, can: Capabilities) -> Recipe:
+    """The recipe as this generator will really draw it: with its model, and only the options that it has."""
+    aspect, seed = recipe.aspect or can.aspects[0], recipe.seed
+    if aspect not in can.aspects:
+        message = tr("{generator} can't draw {aspect}. Choose one of: {aspects}.")
+        aspects = ", ".join(can.aspects)
+        raise BadInput(message.format(generator=generator.label, aspect=aspect, aspects=aspects))
+    if can.max_seed is None:
+        seed = None
+    elif seed is None or seed > can.max_seed:
+        seed = secrets.randbelow(_RANDOM_SEEDS)
+    return replace(
+        recipe,
+        generator=generator.name,
+        model=generator.model,
+        aspect=aspect,
+        quality=recipe.quality if recipe.quality in can.qualities else next(iter(can.qualities), ""),
+        seed=seed,
+        reference=recipe.reference if can.reference else "",
+        cost=None,
+    )

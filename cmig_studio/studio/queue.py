@@ -2,41 +2,46 @@
 
 import io
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
-from typing import cast
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from cmig_studio.core.errors import BadInput, ServiceError
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Picture, Recipe, Ticket
-from cmig_studio.core.project import Version
+from cmig_studio.core.project import Metaphor, Version
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.settings import Settings
-from cmig_studio.core.strategy import STRATEGIES
 from cmig_studio.core.task import Task
-from cmig_studio.generators.base import Drawn, Generator, Request
-from cmig_studio.generators.registry import make_generator
+from cmig_studio.generators.base import ClaimLost, Drawn, Generator, Request
+from cmig_studio.generators.registry import GENERATORS, make_generator
 from cmig_studio.studio.document import Document
+from cmig_studio.studio.gate import Gate
 from cmig_studio.studio.jobs import Job, Jobs
-from cmig_studio.studio.orders import LAYOUT, Order, Quote, recipes_for
+from cmig_studio.studio.orders import LAYOUT, Order, Quote, fitted, recipes_for
 from cmig_studio.studio.thinking import check_drawable
 
-REFERENCE_SIDE = 1536
-# After these a claim is worthless. After any other failure the paid picture may still be there.
-_FINAL_FAULTS = ("refused", "other")
+# Services charge for a reference by the megapixel.
+REFERENCE_SIDE = 1024
+# Each has a thread, and a project can come from anyone. The rest wait for the next opening.
+MAX_COLLECTED = 500
 
 
 class Queue:
     def __init__(self, document: Document, jobs: Jobs, settings: Callable[[], Settings]) -> None:
         self._document, self._jobs, self._settings = document, jobs, settings
-        self._gates: dict[str, threading.Semaphore] = {}
+        self._gates: dict[str, Gate] = {}
+        # The ids of the tickets that have had a job since the project was opened.
+        self._queued: set[str] = set()
 
     def generators(self, order: Order) -> list[Generator]:
         settings = self._settings()
-        return [make_generator(name, settings) for name in order.generators or (settings.generator,)]
+        return [
+            make_generator(name, settings)
+            for name in dict.fromkeys(order.generators) or (settings.generator,)
+        ]
 
     def quote(self, order: Order) -> Quote:
         prices = [
@@ -72,54 +77,85 @@ class Queue:
 
     def collect_pending(self) -> list[Job[Picture]]:
         """Fetches the paid pictures that were still being drawn when the project was last closed."""
-        tickets = self._document.tickets()
+        tickets = [ticket for ticket in self._document.tickets() if ticket.id not in self._queued]
         for delivered in (ticket for ticket in tickets if self._document.has_picture(ticket.id)):
             # The image may have outlived its record, which is then written now.
             self._document.store(self._document.picture(delivered.id))
             self._document.discard_ticket(delivered)
-        return [self._job(ticket) for ticket in self._document.tickets() if ticket.claim]
+        waiting = [ticket for ticket in tickets if self._is_collectable(ticket)]
+        return [self._job(ticket) for ticket in waiting[:MAX_COLLECTED]]
+
+    def _is_collectable(self, ticket: Ticket) -> bool:
+        if not ticket.claim or self._document.has_picture(ticket.id):
+            return False
+        return ticket.recipe.generator in GENERATORS and self._generator(ticket.recipe).collects
 
     def _job(self, ticket: Ticket) -> Job[Picture]:
         generator = self._generator(ticket.recipe)
+        can = generator.capabilities
+        gate = self._gates.setdefault(generator.name, Gate(can.concurrency))
+        self._queued.add(ticket.id)
         return self._jobs.start(
             "draw",
             generator.label,
-            partial(self._fulfil, ticket),
+            partial(self._fulfil, ticket, gate, threading.Lock()),
             metaphor=ticket.metaphor,
             strategy=ticket.recipe.strategy,
-            paid=generator.capabilities.paid,
+            paid=can.paid,
         )
 
     def _generator(self, recipe: Recipe) -> Generator:
-        """Made afresh for each attempt, so that Retry uses a corrected key or address."""
         return make_generator(recipe.generator, self._settings())
 
-    def _fulfil(self, ticket: Ticket, task: Task) -> Picture:
-        generator = self._generator(ticket.recipe)
-        claimed = next((each for each in self._document.tickets() if each.id == ticket.id), None)
-        ticket = claimed or replace(ticket, recipe=replace(ticket.recipe, model=generator.model))
+    def _fulfil(self, ticket: Ticket, gate: Gate, one_attempt: threading.Lock, task: Task) -> Picture:
+        # Retry pressed twice must not pay twice.
+        with one_attempt:
+            if self._document.has_picture(ticket.id):
+                return self._document.picture(ticket.id)
+            task.report(None, tr("Waiting"))
+            with gate.turn(task):
+                # Made only now, so that it has the settings as they are when the request leaves.
+                generator = self._generator(ticket.recipe)
+                ticket, drawn = self._obtain(generator, ticket, task)
+            picture = self._keep(ticket, drawn, generator)
+            self._settle(ticket)
+            return picture
+
+    def _obtain(self, generator: Generator, ticket: Ticket, task: Task) -> tuple[Ticket, Drawn]:
         try:
-            with self._turn(generator, task):
-                drawn = (
-                    generator.collect(claimed.claim, task) if claimed else self._draw(generator, ticket, task)
-                )
-        except ServiceError as error:
-            if error.fault in _FINAL_FAULTS:
-                self._document.discard_ticket(ticket)
+            if claimed := next((each for each in self._document.tickets() if each.id == ticket.id), None):
+                task.report(None, tr("Collecting"))
+                return claimed, generator.collect(claimed.claim, task)
+            ticket = replace(ticket, recipe=fitted(ticket.recipe, generator, generator.capabilities))
+            return ticket, self._draw(generator, ticket, task)
+        except ClaimLost:
+            self._settle(ticket)
             raise
-        picture = self._keep(ticket, drawn, generator)
-        self._document.discard_ticket(ticket)
-        return picture
 
     def _draw(self, generator: Generator, ticket: Ticket, task: Task) -> Drawn:
         def accepted(claim: str) -> None:
-            self._document.store(replace(ticket, claim=claim))
+            from cmig_studio.services.keys import redact
+
+            self._document.store(replace(ticket, claim=redact(claim)))
             self._document.saver.flush()
 
-        version = cast(Version, self._document.version(ticket.version))
-        request = Request(ticket.recipe, version.reasoning, self._reference(ticket.recipe, version.reasoning))
+        recipe, version = ticket.recipe, self._document.version(ticket.version)
+        reasoning = version.reasoning if version else Reasoning(text=recipe.text)
+        request = Request(recipe, reasoning, self._reference(recipe, reasoning, task))
+        if generator.settings.check_prompts and not generator.capabilities.moderated:
+            from cmig_studio.generators.moderation import check_prompt
+
+            task.report(None, tr("Checking the prompt"))
+            check_prompt(recipe, generator.settings, task)
+        task.report(None, tr("Drawing"))
         task.check()
         return generator.draw(request, task, accepted)
+
+    def _settle(self, ticket: Ticket) -> None:
+        """Written at once, since a picture can arrive after the project was closed."""
+        if any(each.id == ticket.id for each in self._document.tickets()):
+            self._document.discard_ticket(ticket)
+            self._document.saver.flush()
 
     def _keep(self, ticket: Ticket, drawn: Drawn, generator: Generator) -> Picture:
         from cmig_studio.core import imaging
@@ -137,38 +173,34 @@ class Queue:
             suffix=header.suffix,
             width=header.width,
             height=header.height,
-            recipe=replace(ticket.recipe, cost=cost),
+            recipe=replace(ticket.recipe, cost=cost, model=drawn.model or ticket.recipe.model),
         )
+        try:
+            self._document.metaphor(ticket.metaphor)
+        except KeyError:
+            # Its file was lost while the picture was being drawn.
+            self._document.store(Metaphor(ticket.metaphor, Reasoning(text=ticket.recipe.text)))
         self._document.add_picture(picture, drawn.data)
         return picture
 
-    def _reference(self, recipe: Recipe, reasoning: Reasoning) -> bytes | None:
+    def _reference(self, recipe: Recipe, reasoning: Reasoning, task: Task) -> bytes | None:
         from cmig_studio.core import imaging
-        from cmig_studio.sketch.draw import brief_for, to_png
 
-        if recipe.reference == LAYOUT and recipe.strategy in STRATEGIES:
-            return to_png(brief_for(reasoning, recipe.strategy, recipe.style, recipe.aspect, 0))
-        if not self._document.has_picture(recipe.reference):
+        if not recipe.reference:
             return None
+        if recipe.reference == LAYOUT:
+            live = Request(replace(recipe, seed=0), reasoning)
+            source: bytes | Path = (
+                make_generator("sketch", self._settings()).draw(live, task, lambda _: None).data
+            )
+        elif self._document.has_picture(recipe.reference):
+            source = self._document.image(self._document.picture(recipe.reference))
+        else:
+            raise BadInput(tr("The reference picture is not in this project. Choose another, or none."))
         # Only the pixels go to the service, never the file's metadata.
-        pixels = imaging.decode(
-            self._document.image(self._document.picture(recipe.reference)), REFERENCE_SIDE
-        )
         file = io.BytesIO()
-        pixels.save(file, "PNG")
+        imaging.decode(source, REFERENCE_SIDE).save(file, "PNG", compress_level=3)
         return file.getvalue()
-
-    @contextmanager
-    def _turn(self, generator: Generator, task: Task) -> Iterator[None]:
-        gate = self._gates.setdefault(generator.name, threading.Semaphore(generator.capabilities.concurrency))
-        task.report(None, tr("Waiting"))
-        while not gate.acquire(timeout=0.1):
-            task.check()
-        try:
-            task.report(None, tr("Drawing"))
-            yield
-        finally:
-            gate.release()
 
     def _kept_sketch_seeds(self, metaphor_id: str, order: Order) -> set[int]:
         document, project = self._document, self._document.project
