@@ -19,7 +19,7 @@ from cmig_studio.core.picture import Recipe
 from cmig_studio.generators.wording import escaped, prompt_for
 
 MAX_GRAPH_BYTES = 5_000_000
-# In a prompt node's text, this marks where the prompt goes, so that the words around it stay.
+# In any node's text, this marks where the prompt goes, and the words around it stay.
 PLACEHOLDER = "{prompt}"
 
 _BUILT_IN = {"flux-2-klein": r"klein", "z-image": r"z[-_ ]?image", "checkpoint": r""}
@@ -50,7 +50,7 @@ def built_in(model: str, reference: bool) -> Graph:
 
 def exported(path: Path) -> Graph:
     graph = _read(path)
-    if not _encoders(graph, "positive"):
+    if not (_marked(graph) or _encoders(graph, "positive")):
         message = tr(
             "{name} has no text node that leads to a sampler, so there is nowhere to put the prompt."
         )
@@ -71,7 +71,7 @@ def fill(graph: Graph, recipe: Recipe) -> None:
     negatives = _encoders(graph, "negative") - positives if is_guided else set()
     instructed = any(node.class_type == "ReferenceLatent" for node in graph.values())
     prompt = escaped(prompt_for(recipe, negative=bool(negatives), instructed=instructed), "()")
-    for inputs, name, own in _texts(graph, positives):
+    for inputs, name, own in _marked(graph) or _texts(graph, positives):
         inputs[name] = own.replace(PLACEHOLDER, prompt) if PLACEHOLDER in own else prompt
     if avoid := escaped(recipe.style.avoid.strip(), "()"):
         for inputs, name, own in _texts(graph, negatives):
@@ -115,6 +115,11 @@ def _encoders(graph: Graph, side: str) -> set[str]:
                 link for name, link in inputs.items() if name == side or name.startswith("conditioning")
             ]
     return found
+
+
+def _marked(graph: Graph) -> list[tuple[dict[str, Any], str, str]]:
+    fields = ((node.inputs, name, value) for node in graph.values() for name, value in node.inputs.items())
+    return [field for field in fields if isinstance(field[2], str) and PLACEHOLDER in field[2]]
 
 
 def _texts(graph: Graph, ids: set[str]) -> Iterator[tuple[dict[str, Any], str, str]]:

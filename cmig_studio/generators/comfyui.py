@@ -1,6 +1,7 @@
 """A ComfyUI server, here or on the studio's shared GPU, with a built-in graph or the designer's own."""
 
 import hashlib
+import os
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -151,7 +152,7 @@ class ComfyUIGenerator(RemoteGenerator):
 
     def _graph(self, *, reference: bool) -> Graph:
         if path := self.text(WORKFLOW):
-            return comfy_graph.exported(Path(path).expanduser())
+            return comfy_graph.exported(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's can raise)
         return comfy_graph.built_in(self.model, reference)
 
     def _submit(self, graph: Graph, task: Task) -> str:

@@ -71,7 +71,8 @@ class SdApiGenerator(RemoteGenerator):
     key_need = "optional"
     hint = tr(
         "AUTOMATIC1111 or Forge started with --api, Draw Things, or stable-diffusion.cpp. "
-        "Leave the model empty for the one that is loaded. If the server has a login, the key is name:password."
+        "Leave the model empty for the one that is loaded. "
+        "If the server has a login, the key is name:password."
     )
     options = (STEPS, GUIDANCE, SIDE, CHANGE)
     cloud = False

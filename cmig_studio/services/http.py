@@ -136,7 +136,7 @@ class Link:
             httpx2.InvalidURL,
             UnicodeError,
         )
-        if isinstance(cause, unsent):
+        if isinstance(cause, unsent) and not isinstance(cause, UnicodeDecodeError):
             return fault(self.endpoint, "unreachable")
         error = fault(self.endpoint, "timeout" if isinstance(cause, httpx2.TimeoutException) else "garbled")
         if not self._paid:

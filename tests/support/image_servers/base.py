@@ -149,7 +149,7 @@ class ImageServer(Server):
         self._held = False
 
     def fail(self, fault, times=1, at="submit"):
-        """A name in `errors`, a `Reply`, or cut, empty, html, hang, huge, echo, redirect or half a picture."""
+        """A name in `errors`, a `Reply`, or cut, empty, html, hang, huge, echo, redirect, half a picture."""
         self._faults[at].extend([fault] * times)
 
     def mend(self):

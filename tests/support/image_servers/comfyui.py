@@ -37,7 +37,8 @@ NODES = {
         "LATENT",
     ),
     "KSampler": (
-        "model:MODEL positive:COND negative:COND latent_image:LATENT seed steps cfg sampler_name scheduler denoise",
+        "model:MODEL positive:COND negative:COND latent_image:LATENT "
+        "seed steps cfg sampler_name scheduler denoise",
         "LATENT",
     ),
     "VAEEncode": ("pixels:IMAGE vae:VAE", "LATENT"),

@@ -82,11 +82,22 @@ class OpenAIServer(ImageServer):
     def _moderate(self, body):
         if body.get("model") != "omni-moderation-latest":
             return Reply(*ERRORS["model"])
-        names = (
-            "harassment harassment/threatening hate hate/threatening illicit illicit/violent self-harm "
-            "self-harm/instructions self-harm/intent sexual sexual/minors violence violence/graphic"
-        ).split()
-        flagged = self.flagged_word in body["input"]
+        names = [
+            "harassment",
+            "harassment/threatening",
+            "hate",
+            "hate/threatening",
+            "illicit",
+            "illicit/violent",
+            "self-harm",
+            "self-harm/instructions",
+            "self-harm/intent",
+            "sexual",
+            "sexual/minors",
+            "violence",
+            "violence/graphic",
+        ]
+        flagged = self.flagged_word in body["input"].lower()
         found = {name: flagged and name == "violence/graphic" for name in names}
         result = {
             "flagged": flagged,
