@@ -36,7 +36,7 @@ Answer = tuple[dict[str, object], str]
 
 
 def settings_with(**overrides: object) -> Settings:
-    """Naming the local reasoner also fetches its model. If that fails, each input then says that it is missing."""
+    """Naming the local reasoner also fetches its model. If that fails, each input says so."""
     settings = replace(load_settings(), **overrides)
     if overrides.get("reasoner") == "local":
         from cmig_studio.local.downloads import download

@@ -1,0 +1,1 @@
+"""The Settings dialog: reasoners, generators, local models and privacy."""
