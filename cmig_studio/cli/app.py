@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from cmig_studio.cli import models, pictures, reasoning, system
+from cmig_studio.cli import files, models, pictures, reasoning, system
 from cmig_studio.cli.common import ProjectPath, warn
 from cmig_studio.core.errors import StudioError
 
@@ -28,11 +28,20 @@ def window(context: typer.Context) -> None:
 @app.command("open")
 def open_project(project: ProjectPath) -> None:
     """Open a project in the window."""
-    _show_window(project)
+    _show_window(files.to_work_in(project))
 
 
-for command in (reasoning.analyze, pictures.run, reasoning.ideas, pictures.score, pictures.show):
+for command in (
+    reasoning.analyze,
+    pictures.run,
+    reasoning.ideas,
+    pictures.score,
+    files.reading_zips(pictures.show),
+):
     app.command()(command)
+app.command("import")(files.import_pictures)
+app.command()(files.reading_zips(files.export))
+app.command()(files.unpack)
 app.add_typer(models.app, name="models")
 
 

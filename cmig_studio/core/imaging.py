@@ -32,7 +32,17 @@ _RIGHTING = {
     8: Image.Transpose.ROTATE_90,
 }
 # What Pillow and its plug-ins raise for a damaged file.
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, ArithmeticError, struct.error)  # fmt: skip
+_DAMAGE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    struct.error,
+)
 
 # The limit above is checked here, with a message of our own.
 Image.MAX_IMAGE_PIXELS = None
@@ -101,6 +111,15 @@ def exif_tags(image: Image.Image, folder: int | None = None) -> dict[int, object
 def orientation(image: Image.Image) -> int:
     stated = exif_tags(image).get(ExifTags.Base.Orientation)
     return stated if isinstance(stated, int) and stated in _RIGHTING else 1
+
+
+def png_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Each chunk's kind, and all of its bytes."""
+    at = 8
+    while at + 8 <= len(data) and (kind := data[at + 4 : at + 8]) != b"IEND":
+        end = at + 12 + int.from_bytes(data[at : at + 4])
+        yield kind, data[at:end]
+        at = end
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Repacks a picture with only the metadata given. Pixels, profile and rotation are copied, not recompressed."""
+"""Repacks a picture with only the metadata given. Its pixels, profile and rotation are copied as stored."""
 
 import io
 import re
@@ -22,7 +22,10 @@ _JPEG_KEPT = {0xE0: b"JFIF\0", 0xE2: b"ICC_PROFILE\0", 0xEE: b"Adobe"}
 _JPEG_MARKER = re.compile(rb"\xff([^\x00\x01\xd0-\xd7\xff])")
 _JPEG_SEGMENT_BYTES = 65_533
 # The tags that say how to read a TIFF's pixels.
-_TIFF_KEPT = (256, 257, 258, 259, 262, 266, 274, 277, 278, 279, 282, 283, 284, 292, 293, 296, 317, 320, 322, 323, 325, 332, 338, 339, 347, 529, 530, 531, 532, 34675)  # fmt: skip
+_TIFF_KEPT = (
+    256, 257, 258, 259, 262, 266, 274, 277, 278, 279, 282, 283, 284, 292, 293, 296, 317, 320,
+    322, 323, 325, 332, 338, 339, 347, 529, 530, 531, 532, 34675,
+)  # fmt: skip
 
 
 class Labels(Struct, frozen=True):
@@ -62,12 +65,7 @@ def _png(data: bytes, exif: Image.Exif, labels: Labels) -> bytes:
     def chunk(kind: bytes, body: bytes) -> bytes:
         return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
-    kept, at = [], 8
-    while at + 8 <= len(data) and (kind := data[at + 4 : at + 8]) != b"IEND":
-        end = at + 12 + int.from_bytes(data[at : at + 4])
-        if kind in _PNG_KEPT:
-            kept.append(data[at:end])
-        at = end
+    kept = [whole for kind, whole in imaging.png_chunks(data) if kind in _PNG_KEPT]
     texts = {"parameters": labels.parameters, **labels.chunks, "XML:com.adobe.xmp": labels.xmp.decode()}
     added = [chunk(b"eXIf", _bare(exif))] if len(exif) else []
     for key, text in texts.items():

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from cmig_studio.export.item import Item, ai_label
 from cmig_studio.export.metadata import CHUNK, Lineage, write_xmp
@@ -19,7 +20,7 @@ def copy_of(item: Item, form: Form) -> tuple[bytes, str]:
     picture, data = item.picture, imaging.file_bytes(item.image)
     if form == "original":
         return data, picture.suffix
-    label = ai_label(picture, data)
+    label = ai_label(replace(item, image=data))
     if form == "client":
         labels = Labels(write_xmp(label))
     else:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -34,12 +35,16 @@ def picture_stem(item: Item) -> str:
     return "_".join(filter(None, map(slug, parts))) or "picture"
 
 
+def numbered(path: Path, first: int = 1) -> Iterator[Path]:
+    """The name, then its alternatives."""
+    return (path.with_stem(f"{path.stem}_{number}") if number > 1 else path for number in count(first))
+
+
 def write_new(folder: Path, stem: str, suffix: str, data: bytes, first: int = 1) -> Path:
     """Writes under the first free name, from the `first` of that stem on."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for number in count(first):
-            path = folder / f"{stem}{f'_{number}' if number > 1 else ''}.{suffix}"
+        for path in numbered(folder / f"{stem}.{suffix}", first):
             try:
                 path.touch(exist_ok=False)
                 break

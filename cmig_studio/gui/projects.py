@@ -9,8 +9,11 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from cmig_studio.core.i18n import tr
+from cmig_studio.core.project import new_id
 from cmig_studio.gui.widgets.basics import add_item
+from cmig_studio.storage import archive
 from cmig_studio.storage.layout import PROJECT_FILE
+from cmig_studio.studio.document import Document, drafts_dir
 from cmig_studio.studio.recent import recent_projects
 
 if TYPE_CHECKING:
@@ -18,10 +21,26 @@ if TYPE_CHECKING:
 
 
 def open_project(window: "Window") -> None:
-    kinds = tr("CMIG Studio project ({file})").format(file=PROJECT_FILE)
-    name, _ = QFileDialog.getOpenFileName(window, tr("Open a project"), str(_start_folder(window)), kinds)
+    kinds = tr("CMIG Studio project ({file})").format(file=f"{PROJECT_FILE} *.zip")
+    name, _ = QFileDialog.getOpenFileName(
+        window, tr("Open a project"), str(start_folder(window.session.document)), kinds
+    )
     if name:
         window.open(Path(name))
+
+
+def open_backup(window: "Window", backup: Path) -> None:
+    """A zip opens as a draft, and stays as it is."""
+    draft = drafts_dir() / new_id()
+
+    def show(problems: list[str]) -> None:
+        window.open(draft)
+        if window.session.document.path == draft:
+            text = tr("This is a copy of the project in {name}. Save it to give it a folder of its own.")
+            lines = [text.format(name=backup.name), *problems[:3]]
+            window.session.tell("\n".join(lines), {tr("Save As…"): partial(save_as, window)})
+
+    window.session.run(tr("Unpacking"), partial(archive.unpack, backup, draft), show)
 
 
 def save_as(window: "Window") -> None:
@@ -32,7 +51,7 @@ def save_as(window: "Window") -> None:
     name, _ = QFileDialog.getSaveFileName(
         window,
         tr("Save the project as a folder"),
-        str(_start_folder(window) / title),
+        str(start_folder(window.session.document) / title),
         options=QFileDialog.Option.DontConfirmOverwrite,
     )
     if name:
@@ -53,7 +72,6 @@ def list_recent(window: "Window", menu: QMenu) -> None:
         menu.addAction(tr("No other projects yet")).setEnabled(False)
 
 
-def _start_folder(window: "Window") -> Path:
-    document = window.session.document
+def start_folder(document: Document) -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     return Path(documents) if document.is_draft else document.path.parent

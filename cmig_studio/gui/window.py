@@ -16,6 +16,7 @@ from cmig_studio.gui.session import Session
 from cmig_studio.gui.theme import apply_theme
 from cmig_studio.gui.widgets.basics import literal
 from cmig_studio.gui.workspace import Workspace
+from cmig_studio.storage.archive import is_archive
 from cmig_studio.studio.recent import with_most_recent
 from cmig_studio.studio.studio import Studio
 
@@ -40,6 +41,9 @@ class Window(QMainWindow):
         """Replaces the project with another, or with a new one."""
         document = self.session.document
         if path and document.path in (path.resolve(), path.resolve().parent):
+            return
+        if path and is_archive(path):
+            projects.open_backup(self, path)
             return
         try:
             studio = Studio(path, self.session.studio.settings, create=False)
