@@ -22,8 +22,3 @@ def affinity(one: str, other: str) -> float:
     if one == other or not (first and second):
         return float(one == other)
     return max(len(first & second) - 1, 0) / math.sqrt(len(first) * len(second))
-
-
-def rarity(name: str) -> float:
-    """Higher for a property that few concepts have."""
-    return math.log(len(lexicon().concepts) / (len(_bearers().get(name, ())) + 10))

@@ -34,7 +34,7 @@ UNCOUNTED = frozenset(
     "society crime culture welfare energy waste music art weather rain snow fog mist thunder lightning "
     "sunshine fire war growth health homework feedback traffic memory childhood beauty fame experience "
     "evidence honey bread butter chocolate coffee tea wine sugar luggage baggage furniture hair skin blood "
-    "grass laughter space heaven hell spring summer autumn winter night tax parenthood language".split()
+    "grass laughter space heaven hell spring summer autumn winter night tax parenthood erosion graffiti darkness ivy mould yeast ink rust spaghetti toast syrup prey".split()
 )
 UNIQUE = frozenset(
     "sun moon sky sea ocean world earth internet economy future past mind government news".split()

@@ -109,7 +109,9 @@ def _choose(fitting: list[Candidate], pair: Pair) -> list[Candidate]:
     # A plain likeness suits a thing that can be seen. A person or an idea is compared for what the source means.
     wants_meaning = pair.target.is_abstract or (pair.target.realm == "person" and not pair.doing)
     ordered = sorted(fitting, key=lambda one: one.is_plain and wants_meaning)
-    kept = ordered[:USUALLY_KEPT]
+    kept = ordered[:FEWEST_KEPT] + [
+        one for one in ordered[FEWEST_KEPT:USUALLY_KEPT] if not (one.is_plain and wants_meaning)
+    ]
     company = [*(one.name for one in kept), *foremost(pair.target, 5)]
     for one in ordered[USUALLY_KEPT:MOST_KEPT]:
         is_stated = one.salience >= MODIFIED - 5

@@ -86,15 +86,14 @@ def are_alike(one: Property, other: Property) -> bool:
 
 def _proverbial(source: Domain) -> tuple[list[str], bool]:
     """The qualities of which the source is a standard, and whether they are all that is known of it."""
-    head = head_of(source.name)
+    head, concept = head_of(source.name), source.concept
     noun = sense(head, "n")
     own = standards().get(noun.base if noun else head) or standards().get(head, [])
-    if own and (source.concept is None or source.how == "nearest"):
+    if own and (concept is None or source.how == "nearest"):
         return own[:MOST_STANDARDS], True
-    is_thing = source.concept is not None and not source.concept.literal_for
-    return (own or standards().get(source.concept.name, []))[
-        :MOST_STANDARDS
-    ] if source.concept and is_thing else [], False
+    if concept is None or concept.literal_for or " " in concept.name:
+        return [], False
+    return (own or standards().get(concept.name, []))[:MOST_STANDARDS], False
 
 
 def _invited(pair: Pair) -> tuple[Aspect, ...]:

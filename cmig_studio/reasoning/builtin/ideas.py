@@ -1,82 +1,115 @@
 """Proposes metaphors for a topic: sources from different worlds that share what the topic says."""
 
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Idea
-from cmig_studio.lexicon.affinity import rarity
 from cmig_studio.lexicon.english import be, capitalised, listed, says
 from cmig_studio.lexicon.entries import Concept, Kind
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.metcl.catalogue import conventional
-from cmig_studio.reasoning.builtin.attributes import attributes
-from cmig_studio.reasoning.builtin.pair import Domain, Pair, domain
+from cmig_studio.reasoning.builtin.candidates import closeness
+from cmig_studio.reasoning.builtin.pair import Domain, domain
 from cmig_studio.reasoning.builtin.parsing.parse import figures
-from cmig_studio.reasoning.builtin.topic import read_topic
+from cmig_studio.reasoning.builtin.repertoire import themes
+from cmig_studio.reasoning.builtin.topic import Topic, read_topic
 
-SOURCE_WORLDS: tuple[Kind, ...] = (
-    "animal", "plant", "weather", "place", "building", "machine", "vehicle", "object", "substance", "food",
-    "myth", "person", "event",
-)  # fmt: skip
+SOURCE_WORLDS = frozenset("animal plant weather place building machine vehicle object substance food".split())
 # A source means its first few properties; the rest only describe it.
-WEIGHT_BY_RANK = (1.0, 0.8, 0.55, 0.3)
-# How much less each further idea from one world, or on one property, is worth.
-SAME_WORLD, SAME_POINT = 0.4, 0.8
-SHORTLIST = 250
+WEIGHT_BY_RANK = (0.4, 0.3, 0.2, 0.1)
+# What each further idea is worth, from one world or making one point.
+SAME_WORLD, SAME_POINT = 0.7, 0.88
+# A theme that only the topic's properties suggest has to be this well supported.
+LEAST_THEME = 0.3
+SHORTLIST = 120
 
 
-def _aptness(source: Concept, wanted: dict[str, float]) -> float:
-    ranked = zip(source.typical, WEIGHT_BY_RANK, strict=False)
-    shared = sum(weight * wanted[name] * rarity(name) for name, weight in ranked if name in wanted)
-    return shared if source.pictogram else 0.75 * shared
+class Proposal(NamedTuple):
+    aptness: float
+    image: str
+    why: str
+    # The theme or the property that it speaks to.
+    point: str
 
 
-def _is_cliche(target: Domain, source: Concept) -> bool:
-    name = target.concept.name if target.concept else target.name
-    is_saying = any(
-        (idiom.target, idiom.source) == (name, source.name) for idiom in lexicon().idioms.values()
-    )
-    return is_saying or conventional(name, source.name) is not None
+def _from_themes(topic: Topic) -> Iterator[Proposal]:
+    for name, theme in themes().items():
+        named = sum(topic.words.get(word, 0) for word in theme.words.split())
+        implied = sum(topic.wanted.get(word, 0) for word in theme.properties.split())
+        if (support := min(named, 1.5) + 0.4 * min(implied, 1.5)) >= LEAST_THEME:
+            for place, (image, why) in enumerate(theme.images.items()):
+                yield Proposal(support**1.5 - place / 100, image, why, name)
 
 
-def _idea(target: Domain, concept: Concept, wanted: dict[str, float]) -> tuple[Idea, list[str]] | None:
-    """The idea and the points that it makes, if the reasoner would read it as it is meant."""
-    source = domain(concept.name)
-    kept = [chip.name for chip in attributes(Pair(target, source, None)) if chip.kept]
-    points = sorted((name for name in kept if name in wanted), key=lambda name: -wanted[name])[:2]
-    if not points or kept[0] != next(iter(concept.typical)):
-        return None
+def _from_lexicon(topic: Topic) -> Iterator[Proposal]:
+    """Things whose foremost properties are all ones that the topic has, or go with them."""
+    foremost = sorted(topic.wanted, key=lambda name: -topic.wanted[name])[:8]
+    strongest = max(topic.wanted.values(), default=1)
+    fit = {
+        name: max(topic.wanted.get(name, 0) / strongest, 0.3 * closeness(name, foremost))
+        for name in lexicon().properties
+    }
+    for concept in lexicon().concepts.values():
+        names = list(concept.typical)[: len(WEIGHT_BY_RANK)]
+        points = [name for name in names if name in topic.wanted]
+        if concept.kind in SOURCE_WORLDS and concept.pictogram and names[0] in points:
+            aptness = sum(
+                weight * fit.get(name, 0) for name, weight in zip(names, WEIGHT_BY_RANK, strict=True)
+            )
+            why = capitalised(f"{listed(points[:2])}: {concept.gist}.")
+            yield Proposal(0.8 * aptness, domain(concept.name).mention, why, names[0])
+
+
+def _is_literal(target: Domain, source: Concept) -> bool:
+    """Whether one is part of the other's own world, as a ward is of a hospital."""
+
+    def appears(name: str, concept: Concept | None) -> bool:
+        return concept is not None and says(" ".join([concept.name, concept.subject, concept.world]), name)
+
+    return appears(source.name, target.concept) or appears(target.name, source)
+
+
+def _idea(target: Domain, proposal: Proposal) -> Idea | None:
+    """The idea, if the reasoner reads its sentence as it is meant."""
     for link in ("", " like"):
-        text = capitalised(f"{target.mention} {be(target.mention)}{link} {source.mention}")
-        found = figures(text)
-        if found and (found[0].target, found[0].source) == (target.name, source.name):
-            why = capitalised(f"{listed(points)}: {concept.gist}.")
-            return Idea(text, target.name, source.name, why, _is_cliche(target, concept)), points
+        text = capitalised(f"{target.mention} {be(target.mention)}{link} {proposal.image}")
+        figure = next((one for one in figures(text)[:1] if one.target.lower() == target.name.lower()), None)
+        source = domain(figure.source).concept if figure else None
+        if figure and source and not _is_literal(target, source):
+            name = target.concept.name if target.concept else target.name
+            is_cliche = figure.idiom is not None or conventional(name, source.name) is not None
+            return Idea(text, figure.target, figure.source, proposal.why, is_cliche)
     return None
 
 
-def ideas(topic: str, count: int) -> list[Idea]:
-    target, wanted = read_topic(topic)
-    sources = [
-        concept
-        for concept in lexicon().concepts.values()
-        if concept.kind in SOURCE_WORLDS
-        and not (concept.kind == target.kind == "person")
-        and _aptness(concept, wanted)
+def ideas(text: str, count: int) -> list[Idea]:
+    topic = read_topic(text)
+    proposals = sorted([*_from_themes(topic), *_from_lexicon(topic)], reverse=True)[
+        : max(SHORTLIST, 2 * count)
     ]
-    sources = sorted(sources, key=lambda concept: -_aptness(concept, wanted))[:SHORTLIST]
-    fresh, worlds, found = dict(wanted), Counter[Kind](), list[Idea]()
-    while sources and len(found) < count:
-        best = max(sources, key=lambda concept: _aptness(concept, fresh) * SAME_WORLD ** worlds[concept.kind])
-        sources.remove(best)
-        if not says(target.name, best.name) and (made := _idea(target, best, wanted)):
-            found.append(made[0])
-            worlds[best.kind] += 1
-            fresh |= {name: fresh[name] * SAME_POINT for name in made[1]}
-    if count and not found:
-        message = tr(
-            "The lexicon knows too little about “{topic}”. Add a few words on what it is like or what it does."
+    sources = {one: domain(one.image) for one in proposals}
+    worlds, points = Counter[Kind | None](), Counter[str]()
+    found: dict[str, Idea] = {}
+    while proposals and len(found) < count:
+        best = max(
+            proposals,
+            key=lambda one: (
+                one.aptness * SAME_WORLD ** worlds[sources[one].kind] * SAME_POINT ** points[one.point]
+            ),
         )
-        raise BadInput(message.format(topic=target.name))
-    return found
+        proposals.remove(best)
+        source = sources[best]
+        name = source.concept.name if source.concept else source.name
+        if name not in found and (idea := _idea(topic.target, best)):
+            found[name] = idea
+            worlds[source.kind] += 1
+            points[best.point] += 1
+    if count > 0 and not found:
+        message = tr(
+            "The lexicon knows too little about “{topic}”. Add a few words on what it is like or does."
+        )
+        raise BadInput(message.format(topic=topic.target.name))
+    return list(found.values())

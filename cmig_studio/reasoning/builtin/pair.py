@@ -12,6 +12,7 @@ from cmig_studio.lexicon.lookup import How, lexicon
 from cmig_studio.reasoning.builtin.parsing.clashes import is_coined
 from cmig_studio.reasoning.builtin.parsing.figure import Figure
 from cmig_studio.reasoning.builtin.parsing.parse import figures
+from cmig_studio.reasoning.builtin.parsing.sentence import NAMES_TOO
 
 FORM_OF_REALM: dict[Realm, Form] = {
     "person": "person", "animal": "animal", "plant": "object", "object": "object", "substance": "object",
@@ -71,6 +72,8 @@ def gerund(verb: str) -> str:
 def domain(name: str, *, as_verb: bool = False) -> Domain:
     """`as_verb` prefers what the word does to what it names."""
     name = PRONOUN_NAMES.get(name.strip().lower(), " ".join(name.split()))
+    if name.istitle() and name.lower() in NAMES_TOO:
+        return Domain(name, "person")
     found = lexicon().resolve(name)
     # "To torpedo" is best pictured by a torpedo, but "to lead" not by the metal.
     if as_verb and (lexicon().verb_picture(name) or not is_coined(name)):

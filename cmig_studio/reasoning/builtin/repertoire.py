@@ -1,4 +1,4 @@
-"""The devices and stage directions in resources/reasoner/, and its table of standards."""
+"""Reads the reasoner's own files in resources/reasoner/."""
 
 from collections import defaultdict
 from functools import cache
@@ -41,6 +41,19 @@ class Staging(Struct, frozen=True, forbid_unknown_fields=True):
     views: dict[Form, tuple[str, ...]]
     scenes: dict[Form, tuple[str, ...]]
     layouts: dict[Strategy, tuple[str, ...]]
+
+
+class Theme(Struct, frozen=True, forbid_unknown_fields=True):
+    """Something that briefs are often about, with images for it and why each fits."""
+
+    words: str
+    properties: str
+    images: dict[str, str]
+
+
+@cache
+def themes() -> dict[str, Theme]:
+    return msgspec.convert(rtoml.load(resource("reasoner", "themes.toml")), dict[str, Theme])
 
 
 @cache

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
-from cmig_studio.lexicon.english import head_of, says
 from cmig_studio.lexicon.entries import Concept
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.candidates import typical
@@ -22,8 +22,15 @@ FRAMING = frozenset(
     "rise fall future importance impact effect role problem state end death cost danger risk power value "
     "benefit lack loss growth decline report study survey article story campaign poster piece cover percent".split()
 )
-# What the target is always like counts for less than what the topic says of it now.
+TELLING_KINDS = ("action", "quality", "feeling", "condition")
 BACKGROUND = 0.45
+
+
+class Topic(NamedTuple):
+    target: Domain
+    # The weight of each word that it uses, and of each property that a metaphor for it should carry.
+    words: dict[str, float]
+    wanted: dict[str, float]
 
 
 def _subject(sentence: Sentence) -> Span:
@@ -49,44 +56,66 @@ def _lent(concept: Concept, weight: float) -> Iterator[tuple[str, float]]:
     return ((name, weight * (percent / 100) ** 3) for name, percent in typical(concept))
 
 
-def _said(sentence: Sentence, target: Domain) -> Iterator[tuple[str, float]]:
-    """The properties that the words around the target bring, each with a weight."""
-    for figure in idioms(sentence):
-        yield from ((name, 1.0) for name in (figure.idiom.attributes if figure.idiom else ()))
+def _telling_words(sentence: Sentence, span: Span) -> Iterator[tuple[str, str, float]]:
+    """The words around the subject in dictionary form, each with its tag and how much it says of the subject."""
     used = -1
     for at in sentence.where("NSAVZEG"):
-        word, tag = sentence.words[at], sentence.tags[at]
         # Two words may be one concept: "climate change", or "burn out" for burnout.
         joined = lexicon().entry(f"{sentence.base(at)} {sentence.word(at + 1)}")
-        if at == used or says(target.name, word):
+        is_denied = sentence.is_negated(sentence.skip(at - 1, "R", -1), at)
+        if (
+            at == used
+            or span.start <= at < span.end
+            or (sentence.base(at) in FRAMING and at < span.start and sentence.where("BVZE"))
+        ):
             continue
         used = at + 1 if joined else used
-        known = lexicon().nearest_property(word) if tag in "AGE" and not joined else None
-        found = joined or (None if sentence.base(at) in LIGHT_WORDS else lexicon().resolve(word))
-        if known and sentence.is_negated(sentence.skip(at - 1, "R", -1), at):
-            yield known.opposite, 1.2
-        elif known:
-            yield known.name, 1.3
-        if found and not (known and found.how == "nearest"):
-            is_telling = found.concept.kind in ("action", "quality", "feeling", "condition")
-            yield from _lent(found.concept, 1.0 if is_telling else 0.5 if domain(word).is_abstract else 0.15)
+        # In "young staff are lonely", "young" only says which staff.
+        is_aside = sentence.tags[at] == "A" and sentence.tag(at + 1) in "NS" and not joined
+        weight = 0.3 if is_aside else 0.7 if sentence.tags[at] in "NS" else 1.0
+        word, tag = (joined.concept.name, "N") if joined else (sentence.base(at), sentence.tags[at])
+        yield f"-{word}" if is_denied else word, tag, 1.0 if joined else weight
 
 
-def read_topic(topic: str) -> tuple[Domain, dict[str, float]]:
-    """The target, and the weight of each property that a metaphor for it should carry."""
-    sentence = Sentence(topic[:CHARACTERS_READ])
+def _properties(word: str, tag: str) -> Iterator[tuple[str, float]]:
+    known = lexicon().nearest_property(word) if tag == "A" else None
+    found = (
+        None
+        if word in LIGHT_WORDS
+        else lexicon().resolve_verb(word)
+        if tag in "VZEG"
+        else lexicon().entry(word)
+    )
+    if known:
+        yield known.name, 1.2
+    elif found and found.concept.realm in ("abstraction", "event"):
+        yield from _lent(found.concept, 1.0 if found.concept.kind in TELLING_KINDS else 0.4)
+
+
+def read_topic(text: str) -> Topic:
+    sentence = Sentence(text[:CHARACTERS_READ])
     span = _subject(sentence)
-    name = name_of(sentence, span)
-    target = domain(name)
-    if target.kind == "person" and head_of(name) != "people":
+    target = domain(name_of(sentence, span))
+    if target.kind in ("person", "building"):
         target = domain(name_of(sentence, span, singular=True))
+    words: dict[str, float] = defaultdict(float)
     wanted: dict[str, float] = defaultdict(float)
-    for property_name, weight in _said(sentence, target):
-        wanted[property_name] += weight
-    strongest = max(wanted.values(), default=0)
-    wanted = defaultdict(float, {name: weight / max(strongest, 1) for name, weight in wanted.items()})
-    modifiers = [found.concept for found in map(lexicon().entry, target.modifiers) if found]
-    for concept in filter(None, [target.concept, *modifiers]):
-        for property_name, weight in _lent(concept, BACKGROUND):
-            wanted[property_name] += weight
-    return target, dict(wanted)
+    for word, tag, weight in _telling_words(sentence, span):
+        if word.startswith("-"):
+            words[word] += weight
+            continue
+        entry = lexicon().entry(word)
+        for form in {word, entry.concept.name if entry and tag in "NS" else word}:
+            words[form] += weight
+        for name, strength in _properties(word, tag):
+            wanted[name] += weight * strength
+    for figure in idioms(sentence):
+        wanted |= dict.fromkeys(figure.idiom.attributes if figure.idiom else (), 1.0)
+    # What the target always is counts for less than what the topic says of it now.
+    background = BACKGROUND if any(wanted.values()) else 1.0
+    own = [sentence.base(at) for at in range(span.start, span.end)]
+    for word in {*own, target.concept.name if target.concept else ""}:
+        words[word] += 0.7 if word in own[-1:] or word not in own else 0.35
+    for name, strength in _lent(target.concept, background) if target.concept else ():
+        wanted[name] += strength
+    return Topic(target, dict(words), dict(wanted))

@@ -245,5 +245,5 @@ def _borrowed_adjective(sentence: Sentence, at: int) -> Iterator[Figure]:
         "quality",
     ):
         yield between(sentence, target, source, 4.6 * abstract * (kinds[0] not in ("time", thing.kind)))
-    elif known and known.aspect in PHYSICAL_ASPECTS:
+    elif known and (known.aspect in PHYSICAL_ASPECTS or known.treatment in ("cold", "heat")):
         yield between(sentence, target, source, (4 if known.name == word else 3.3) * abstract)

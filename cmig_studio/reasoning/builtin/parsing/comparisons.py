@@ -45,7 +45,7 @@ def comparisons(sentence: Sentence) -> Iterator[Figure]:
             yield from _degree(sentence, at)
         elif tag == "B" or (tag in "VZE" and sentence.base(at) in BECOMING):
             yield from _equation(sentence, at, at + 1)
-        elif word == "into" and sentence.base(at - 1) == "turn":
+        elif word in ("into", "to") and sentence.base(at - 1) == "turn":
             yield from _equation(sentence, at - 1, at + 1)
         elif word.endswith(("-like", "-shaped")) and (target := sentence.phrase_from(at + 1)):
             figure = between(sentence, target, Span(at, at + 1), 7)
@@ -161,6 +161,8 @@ def _same_kind(sentence: Sentence, one: Span, other: Span) -> bool:
 
 def _equation(sentence: Sentence, verb: int, after: int) -> Iterator[Figure]:
     start = sentence.skip(after, "R")
+    # "Her hair is spun gold": the participle describes the noun after it.
+    start += sentence.tag(start) == "E" and sentence.tag(start + 1) == "N" and sentence.tag(start + 2) == "."
     if sentence.words[start : start + 2] == ["nothing", "but"] or sentence.word(start) == "but":
         start = sentence.words.index("but", start) + 1
     source, target = sentence.thing_from(start), sentence.subject(verb)

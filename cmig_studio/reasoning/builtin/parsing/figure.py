@@ -48,7 +48,7 @@ def name_of(sentence: Sentence, span: Span, *, singular: bool = False) -> str:
         whole = " ".join(words[of - 1 : span.end])
         if sentence.base(of - 1) not in PARTITIVES or lexicon().entry(whole):
             return whole
-    if sentence.tags[span.start] == "G":
+    if sentence.tags[span.start] in "GB":
         return " ".join(words[span.start : span.end]).removesuffix(
             f" {words[head]}" * (sentence.tags[head] == "U")
         )
@@ -70,7 +70,7 @@ def name_of(sentence: Sentence, span: Span, *, singular: bool = False) -> str:
 
 
 def _modifies(sentence: Sentence, at: int) -> bool:
-    is_formula = sentence.words[at - 1 : at + 1] == ["the", "new"] and sentence.tag(at - 2) == "B"
+    is_formula = sentence.words[at - 1 : at + 1] == ["the", "new"] and "B" in sentence.tags[: at - 1]
     return not is_formula and sentence.tags[at] in "ANS" and sentence.words[at] not in EMPTY_ADJECTIVES
 
 
@@ -86,6 +86,8 @@ def kinds_of(sentence: Sentence, span: Span) -> tuple[Kind, ...]:
     """What sorts of thing the phrase can name, the usual one first."""
     word = sentence.words[span.head]
     noun = sense(word, "n")
+    if sentence.tags[span.start] in "GB":
+        return ("event",)
     if sentence.tags[span.head] == "U":
         return ("person",) if PRONOUN_NAMES.get(word, "situation") != "situation" else ()
     if sentence.is_name(span.head):

@@ -16,7 +16,7 @@ FIGURATIVE = 2.7
 # The little words of English's neighbours, which give a short sentence away.
 FOREIGN = frozenset(
     "el la le les los las il lo un une una uno est es è é ist sind ein eine der das und du des del della di "
-    "het een uma är och jest je et que".split()
+    "het een uma är och jest je et que de".split()
 )
 
 
@@ -41,7 +41,7 @@ def is_foreign(text: str) -> bool:
     words = [token.word for token in tokenise(text) if token.word[0].isalpha()]
     foreign = sum(word in FOREIGN or not is_known(word) for word in words)
     grammar = sum(word in CLOSED and len(word) > 1 for word in words)
-    marked = any(word in FOREIGN or not word.isascii() for word in words)
-    return (
-        foreign * 2 >= len(words) + (not marked) and grammar * 5 < len(words) and (marked or len(words) > 2)
-    )
+    is_marked = any(word in FOREIGN or not word.isascii() for word in words)
+    if grammar * 5 >= len(words):
+        return False
+    return foreign * 5 >= len(words) * 2 if is_marked else len(words) > 2 and foreign * 2 > len(words)

@@ -16,6 +16,10 @@ PARTITIVES = frozenset(
     "number series amount part rest half".split()
 )
 VAGUE = frozenset("it this that".split())
+# First names that the dictionary takes for common nouns.
+NAMES_TOO = frozenset(
+    "john bill jack mark bob tom peter mike nick sue frank harry jimmy sally ben billy maria matt max rob".split()
+)
 NEGATIONS = frozenset("not n't ain't never no".split())
 
 
@@ -82,11 +86,11 @@ class Sentence:
     def is_name(self, at: int) -> bool:
         """Whether the word is a proper name. Capitals say nothing in a headline or at the start."""
         word, noun = self.words[at], sense(self.words[at], "n")
-        if (
-            self.tags[at] not in "NS"
-            or lexicon().entry(word)
-            or not self.text[self.tokens[at].start].isupper()
-        ):
+        if self.tags[at] not in "NS" or not self.text[self.tokens[at].start].isupper():
+            return False
+        if word in NAMES_TOO and self.tag(at - 1) not in "DAO":
+            return True
+        if lexicon().entry(word):
             return False
         if noun is None:
             return self.tag(at - 1) != "D" and not self.text.isupper()
@@ -111,11 +115,11 @@ class Sentence:
             # A participle or an infinitive belongs to the noun next to it; a main verb to the first of a chain.
             return span if self.tags[verb] == "G" and at == verb - 1 else self._first_of_chain(span)
         if self.tag(at) == "G":
-            return Span(at, at + 1)
+            return Span(at, at + 1 + (self.word(at + 1) in ("up", "down", "out")))
         return self._clause_subject(at)
 
     def _opens_clause(self, at: int) -> bool:
-        return self.tag(at) == "G" and self.tag(at - 1) in ".W,"
+        return (self.tag(at) == "G" or self.word(at) == "being") and self.tag(at - 1) in ".W,"
 
     def _first_of_chain(self, span: Span) -> Span:
         """From "the fluid" to "the impact" in "the impact of the fluid"."""

@@ -16,7 +16,7 @@ from cmig_studio.lexicon.lookup import lexicon
 
 TOKEN = re.compile(
     r"(?:[a-z]\.){2,}|ain't|[^\W_]+(?=n't\b)|n't\b|'(?<=[\w ]')(?:s|re|m|ve|d|ll)\b|(?<=s)'(?=\s\w)|[^\W_]+(?:-[^\W_]+|(?<=\d)[.,]\d+)*"
-    r"|[,;:.!?()—–…\n]|\s-+\s",
+    r"|[,;:.!?()—–…\n]|\s-+\s|=",
     re.IGNORECASE,
 )
 # A bracket in mid-sentence would part a subject from its verb. One that holds a comparison stays.
@@ -25,7 +25,7 @@ WORDS_BY_TAGS = {
     "D": " ".join(DETERMINERS),
     "P": " ".join(PREPOSITIONS),
     "U": " ".join(PRONOUN_NAMES) + " nothing anything mine yours hers there thou",
-    "B": "is are was were am be been being 're 'm ain't",
+    "B": "= is are was were am be been being 're 'm ain't",
     "X": "will would shall should can could may might must cannot ca wo 'll 'd 've",
     "XV": "have do",
     "XZ": "has does",
