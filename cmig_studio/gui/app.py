@@ -16,7 +16,7 @@ from cmig_studio.gui.window import NAME, Window
 from cmig_studio.studio.studio import Studio
 
 # The window's thread gets the interpreter back this soon from a thread that draws or decodes.
-SWITCH_SECONDS = 0.001
+SWITCH_SECONDS = 0.0002
 
 
 def first_studio(project: Path | None) -> Studio:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -28,6 +28,8 @@ from cmig_studio.studio.undo import UndoStep
 if TYPE_CHECKING:
     from cmig_studio.sketch.brief import SketchBrief
 
+# A worker can change thousands of records a second; the window follows at this pace.
+WORKER_MILLISECONDS = 40
 _FIXED_IN_SETTINGS = ("key", "model", "unreachable", "blocked")
 Result = TypeVar("Result")
 # "focus" is any change to the session's own fields.
@@ -75,15 +77,13 @@ class Session(QObject):
         # What each column was told to show, by metaphor and strategy.
         self.staged: dict[tuple[str, str], str] = {}
         self.message = Message()
-        # The ids behind the changes being announced.
-        self.touched: set[str] = set()
         self._metaphor_id = ""
         self._strategy: Strategy | None = None
         self._watchers: list[_Watcher] = []
         self._topics: set[Watched] = set()
-        self._ids: set[str] = set()
+        self._on_their_way: set[Topic] = set()
         self.is_closed = False
-        self._gather = QTimer(self, singleShot=True, interval=0)
+        self._gather = QTimer(self, singleShot=True)
         self._gather.timeout.connect(self._announce)
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
         studio.events.subscribe(self._heard)
@@ -203,10 +203,9 @@ class Session(QObject):
         if now:
             refresh()
 
-    def touch(self, topic: Watched, id: str = "") -> None:
+    def touch(self, topic: Watched) -> None:
         self._topics.add(topic)
-        self._ids.add(id)
-        self._gather.start()
+        self._gather.start(0)
 
     def _reveal(self, step: UndoStep | None) -> None:
         """Goes to the metaphor that an undo changed, so that nothing changes out of sight."""
@@ -223,15 +222,24 @@ class Session(QObject):
         return self.document.has_picture(id) and self.document.picture(id).recipe.generator == "sketch"
 
     def _heard(self, change: Change) -> None:
-        self.post(lambda: self.touch(*change))
+        if QThread.isMainThread():
+            self.touch(change.topic)
+        elif change.topic not in self._on_their_way:
+            self._on_their_way.add(change.topic)
+            self.post(lambda: self._gather_from_worker(change.topic))
+
+    def _gather_from_worker(self, topic: Topic) -> None:
+        self._on_their_way.discard(topic)
+        self._topics.add(topic)
+        if not self._gather.isActive():
+            self._gather.start(WORKER_MILLISECONDS)
 
     def _call(self, call: Callable[[], object]) -> None:
         if not self.is_closed:
             call()
 
     def _announce(self) -> None:
-        topics, self.touched = self._topics, self._ids
-        self._topics, self._ids = set(), set()
+        topics, self._topics = self._topics, set()
         self._watchers = [watcher for watcher in self._watchers if isValid(watcher.owner)]
         hidden = [widget for name, widget in self.views.items() if name != self.view]
         for watcher in list(self._watchers):

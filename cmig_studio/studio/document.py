@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -36,6 +37,7 @@ class Document:
         self.notices: list[str] = []
         # Goes up whenever the result of `pictures` may have changed.
         self.picture_revision = 0
+        self._shelves: tuple[int, dict[tuple[str | None, bool], list[Picture]]] = -1, {}
         self._read_only = read_only
         root = path.parent if path and path.name == layout.PROJECT_FILE else path
         folder = ProjectFolder(root or drafts_dir() / new_id(), self.notify)
@@ -91,14 +93,16 @@ class Document:
 
     def pictures(self, metaphor_id: str | None = None, trashed: bool = False) -> list[Picture]:
         """In the order in which they were asked for."""
-        closed = {each.id for each in self.metaphors(trashed=True)}
-        pictures = self._contents.pictures
-        return [
-            each
-            for each in map(pictures.__getitem__, sorted(pictures))
-            if metaphor_id in (None, each.metaphor)
-            and (each.marks.trashed or each.metaphor in closed) == trashed
-        ]
+        revision, shelves = self._shelves
+        if revision != self.picture_revision:
+            revision, shelves = self.picture_revision, defaultdict(list)
+            closed = {each.id for each in self.metaphors(trashed=True)}
+            for picture in map(self.picture, sorted(self._contents.pictures)):
+                gone = picture.marks.trashed or picture.metaphor in closed
+                shelves[None, gone].append(picture)
+                shelves[picture.metaphor, gone].append(picture)
+            self._shelves = revision, shelves
+        return list(shelves.get((metaphor_id, trashed), ()))
 
     def is_trashed(self, picture: Picture) -> bool:
         """The pictures of a closed metaphor count as trashed."""

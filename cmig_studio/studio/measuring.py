@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from cmig_studio.core.errors import Cancelled, StorageError, StudioError
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Caption, Picture, Score, Scores
+from cmig_studio.core.project import Metaphor
 from cmig_studio.core.reasoning import DESIGNER
 from cmig_studio.core.settings import Settings
 from cmig_studio.core.strategy import STRATEGIES, Strategy
@@ -34,13 +35,15 @@ class Measurer:
         # What each picture was last scored as, so that a failure is not tried again unasked.
         self._tried: dict[str, Subject] = {}
         self._fits: dict[tuple[str, Strategy], tuple[str, Score]] = {}
-        self._edited: set[str] = set()
+        # The ids of the metaphors and pictures that have changed since the last look.
+        self._touched: set[str] = set()
+        self._setup = _what_scores_depend_on(settings())
         self._wanted = threading.Event()
         self._stop = Task()
 
     def absent_models(self) -> list[ModelInfo]:
         settings = self._settings()
-        roles = [role for role in SCORING_ROLES if role != "captioner" or settings.captioner == "local"]
+        roles = [role for role in SCORING_ROLES if role != "captioner" or not _sees(settings)]
         return [info for role in roles if (info := model_info(role, settings)).state != "ready"]
 
     def download(self, task: Task) -> None:
@@ -60,13 +63,7 @@ class Measurer:
 
     def score(self, task: Task) -> None:
         """Measures each picture whose scores are missing, or were made for another meaning or model."""
-        due = self._due()
-        ids = list(due)
-        self._tried.update(due)
-        for index, scores in self._scorer().score(list(due.values()), task):
-            self._document.change_picture(ids[index], partial(_scored, scores))
-            if scores.caption:
-                self._tried[ids[index]] = replace(due[ids[index]], caption=scores.caption)
+        self._measure(self._due(self._document.pictures()), task)
 
     def prompt_fit(self, metaphor_id: str, strategy: Strategy) -> Score | None:
         """The fit of the prompt as it stands, known before paying for a picture."""
@@ -93,70 +90,102 @@ class Measurer:
 
     def follow_edits(self) -> None:
         self._document.events.subscribe(self._changed)
-        self._edited.update(metaphor.id for metaphor in self._document.metaphors())
-        self._wanted.set()
+        self._look_at_everything()
         threading.Thread(target=self._follow, name="cmig-measurer", daemon=True).start()
 
     def retry(self) -> None:
         self.refusals.clear()
-        self._tried.clear()
-        self._edited.update(metaphor.id for metaphor in self._document.metaphors())
-        self._wanted.set()
+        self._look_at_everything()
 
     def close(self) -> None:
         self._stop.cancel()
         self._wanted.set()
 
+    def _look_at_everything(self) -> None:
+        self._tried.clear()
+        self._touched.update(metaphor.id for metaphor in self._document.metaphors())
+        self._wanted.set()
+
     def _changed(self, change: Change) -> None:
-        if change.topic == "settings":
-            self._tried.clear()
-        if change.topic == "metaphor":
-            self._edited.add(change.id)
-        if change.topic in ("metaphor", "picture", "settings"):
+        if change.topic in ("metaphor", "picture"):
+            self._touched.add(change.id)
             self._wanted.set()
+        elif change.topic == "settings" and self._setup != (
+            setup := _what_scores_depend_on(self._settings())
+        ):
+            self._setup = setup
+            self.retry()
 
     def _follow(self) -> None:
-        try:
+        with suppress(Cancelled):
             while self._wanted.wait():
                 while self._wanted.is_set():
                     self._wanted.clear()
                     self._stop.sleep(SETTLE_SECONDS)
+                self._download_if_allowed()
+                self._stop.check()
                 self._catch_up()
-        except Cancelled:
-            return
 
-    def _catch_up(self) -> None:
-        absent = {info.role for info in self.absent_models()}
-        if self._settings().download_scorers and absent - self.refusals.keys() and self._document.pictures():
+    def _download_if_allowed(self) -> None:
+        if not (self._settings().download_scorers and self._document.pictures()):
+            return
+        if absent := {info.role for info in self.absent_models()} - self.refusals.keys():
             job = self._jobs.start("score", tr("Downloading the scoring models"), self.download)
             job.join()
-            if job.state == "cancelled":
-                self.refusals.update(dict.fromkeys(absent, tr("The download was cancelled.")))
-            self._edited.update(metaphor.id for metaphor in self._document.metaphors())
-        self._stop.check()
-        due = self._due()
-        if due or (self._edited and model_info("sentence", self._settings()).state == "ready"):
-            self._jobs.dismiss_all("score")
-            self._jobs.start("score", tr("Scoring"), self._score_and_fit).join()
+            if job.error:
+                self.refusals.update(dict.fromkeys(absent, str(job.error)))
+            self._look_at_everything()
 
-    def _score_and_fit(self, task: Task) -> None:
-        self.score(task)
-        edited, self._edited = self._edited, set()
-        if model_info("sentence", self._settings()).state != "ready":
+    def _catch_up(self) -> None:
+        touched, self._touched = self._touched, set()
+        pictures = [
+            each for each in self._document.pictures() if not touched.isdisjoint((each.id, each.metaphor))
+        ]
+        unfitted = [
+            each for each in self._document.metaphors() if each.id in touched and self._lacks_fit(each)
+        ]
+        try:
+            due = self._due(pictures)
+        except StudioError as error:
+            self._document.notify(str(error))
             return
-        for metaphor_id in edited:
-            reasoning = self._document.metaphor(metaphor_id).reasoning
-            prompts = {each: text for each in STRATEGIES if (text := reasoning.prompt(each).text)}
-            if reasoning.figurative and reasoning.meaning_text.strip() and prompts:
-                fits = self._scorer().prompt_fit(list(prompts.values()), reasoning.meaning_text, task)
-                for (strategy, prompt), fit in zip(prompts.items(), fits, strict=True):
-                    self._fits[metaphor_id, strategy] = prompt, fit
-                self._document.events.announce("fit", metaphor_id)
+        if unfitted and model_info("sentence", self._settings()).state != "ready":
+            unfitted = []
+
+        def work(task: Task) -> None:
+            for metaphor in unfitted:
+                self._fit_prompts(metaphor, task)
+            self._measure(due, task)
+
+        if due or unfitted:
+            self._jobs.dismiss_all("score")
+            self._jobs.start("score", tr("Scoring"), work).join()
+
+    def _lacks_fit(self, metaphor: Metaphor) -> bool:
+        reasoning = metaphor.reasoning
+        lacking = (each for each in STRATEGIES if not self.prompt_fit(metaphor.id, each))
+        measurable = reasoning.figurative and bool(reasoning.meaning_text.strip())
+        return measurable and any(reasoning.prompt(each).text for each in lacking)
+
+    def _fit_prompts(self, metaphor: Metaphor, task: Task) -> None:
+        reasoning = metaphor.reasoning
+        prompts = {each: text for each in STRATEGIES if (text := reasoning.prompt(each).text)}
+        fits = self._scorer().prompt_fit(list(prompts.values()), reasoning.meaning_text, task)
+        for (strategy, prompt), fit in zip(prompts.items(), fits, strict=True):
+            self._fits[metaphor.id, strategy] = prompt, fit
+        self._document.events.announce("fit", metaphor.id)
+
+    def _measure(self, due: dict[str, Subject], task: Task) -> None:
+        ids = list(due)
+        self._tried.update(due)
+        for index, scores in self._scorer().score(list(due.values()), task):
+            if scores.caption:
+                self._tried[ids[index]] = replace(due[ids[index]], caption=scores.caption)
+            self._document.change_picture(ids[index], partial(_scored, scores))
 
     def _scorer(self) -> Scorer:
         settings = self._settings()
-        sees = settings.captioner == "reasoner" and settings.reasoner not in ("builtin", "local")
-        return Scorer(settings, make_chat(settings.reasoner, settings) if sees else None)
+        return Scorer(settings, make_chat(settings.reasoner, settings) if _sees(settings) else None)
 
     def _subject(self, picture: Picture) -> Subject:
         reasoning = self._document.yardstick(picture)
@@ -170,15 +199,24 @@ class Measurer:
             path, reasoning.meaning_text, picture.recipe.prompt, reasoning.target, reasoning.source, caption
         )
 
-    def _due(self) -> dict[str, Subject]:
+    def _due(self, pictures: list[Picture]) -> dict[str, Subject]:
         scorer, due = self._scorer(), {}
-        for picture in self._document.pictures():
+        for picture in pictures:
             subject = self._subject(picture)
             if self._tried.get(picture.id) != subject and not scorer.is_current(picture.scores, subject):
                 # A link in someone else's project is not followed.
                 with suppress(StorageError):
                     due[picture.id] = replace(subject, path=self._document.image_path(picture))
         return due
+
+
+def _sees(settings: Settings) -> bool:
+    """Whether the connected vision model writes the captions."""
+    return settings.captioner == "reasoner" and settings.reasoner not in ("builtin", "local")
+
+
+def _what_scores_depend_on(settings: Settings) -> tuple[object, ...]:
+    return settings.models, settings.device, _sees(settings), settings.download_scorers, settings.local_only
 
 
 def _scored(scores: Scores, picture: Picture) -> Picture:

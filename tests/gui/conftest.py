@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QWidget
 
 from cmig_studio.gui.app import first_studio
 from cmig_studio.gui.window import Window
@@ -7,6 +9,25 @@ from cmig_studio.gui.window import Window
 @pytest.fixture(autouse=True)
 def first_launch(no_models):
     """A test that wants a model names its folder in the settings."""
+
+
+@pytest.fixture(autouse=True)
+def no_stray_windows(qapp):
+    """A widget shown before it has a parent flashes up as a window, and takes the keyboard."""
+    strays = []
+
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            shown = event.type() == QEvent.Type.Show and isinstance(watched, QWidget)
+            if shown and watched.parent() is None and not isinstance(watched, Window):
+                strays.append(type(watched).__name__)
+            return False
+
+    watch = Watch()
+    qapp.installEventFilter(watch)
+    yield
+    qapp.removeEventFilter(watch)
+    assert strays == []
 
 
 @pytest.fixture

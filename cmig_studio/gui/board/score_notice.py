@@ -10,7 +10,8 @@ class ScoreNotice(Notice):
         super().__init__()
         self._session = session
         self._dismissed = ""
-        session.watch(self, self._refresh, "picture", "job", "settings", "focus")
+        session.watch(self, self._refresh, "picture", "job", "settings", "focus", now=False)
+        session.touch("focus")
 
     def _refresh(self) -> None:
         session, studio = self._session, self._session.studio

@@ -1,7 +1,7 @@
 """The gallery: filters above, the grid, and the inspector beside it."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.gui import transfer
@@ -20,11 +20,11 @@ class GalleryView(QWidget):
         self._session = session
         self.filters, self.grid, self.empty = Filters(session), Grid(session), Empty()
         self.inspector = Inspector(session)
-        self._pages = QStackedLayout()
+        self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(box(row(10, self.grid, gap=0)))
         self.setLayout(
-            column(box(row(self.filters), "panel"), row(box(self._pages), self.inspector, gap=0), gap=1)
+            column(box(row(self.filters), "panel"), row(self._pages, self.inspector, gap=0), gap=1)
         )
         self.setFocusProxy(self.grid)
         transfer.accept_drops(self, session, lambda: "")

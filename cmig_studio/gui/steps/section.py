@@ -43,7 +43,7 @@ class Byline(Button):
             text = tr("edited by you") if DESIGNER in authors else ", ".join(filter(None, authors))
         self.set_text(text, 150)
         self.setToolTip(as_tip(tr("Who wrote this step. Click to have it written again.")))
-        self.setVisible(bool(text))
+        self.setEnabled(bool(text))
         set_role(self, "alert" if due or self._outgrown() else "link")
 
     def _outgrown(self) -> bool:
