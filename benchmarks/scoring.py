@@ -223,10 +223,12 @@ def measure(root: Path, device: str) -> None:
     print(f"Captions: studio {ours:.0f} ms a picture, plain loop {theirs:.0f}: {theirs / ours:.1f}x", end="")
     print(f" ({same} of {len(plain)} the same)")
 
-    models = {"clip": clip, "captioner": blip, "sentence": sentence_folder(root / "sentence")}
-    full = [replace(each, prompt="A packed street.", target="crowd", source="river") for each in subjects]
     rescoring("LIP alone", studio({"clip": clip}, device, root), subjects, root)
-    rescoring("all four scores", studio(models, device, root), full, root)
+    # On a CPU, 100 captions take a minute and only raise the ratio.
+    if device != "cpu":
+        models = {"clip": clip, "captioner": blip, "sentence": sentence_folder(root / "sentence")}
+        full = [replace(each, prompt="A packed street.", target="crowd", source="river") for each in subjects]
+        rescoring("all four scores", studio(models, device, root), full, root)
 
 
 def main() -> None:

@@ -87,9 +87,7 @@ class LocalGenerator(Generator):
                 "and is quickest with that much on a GPU."
             )
         else:
-            need = tr(
-                "The first picture downloads {model}. Image models take 4 to 35 GB of disk, and as much memory."
-            )
+            need = tr("The first picture downloads {model}. Expect 4 to 35 GB, on disk and in memory.")
         slow = "" if gpu_bytes(self.settings.device) else tr("Without a GPU, each picture takes minutes.")
         size = round(info.size_bytes / 1e9)
         return f"{need.format(model=info.id, size=size, memory=self._known.memory_gb)} {slow}".rstrip()

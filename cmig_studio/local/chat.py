@@ -1,7 +1,6 @@
 """A language model on this computer, behind the same interface as a chat service."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import msgspec
 
@@ -13,6 +12,7 @@ from cmig_studio.core.task import Task
 from cmig_studio.local.catalogue import model_id, short_name
 from cmig_studio.local.jobs import Complete
 from cmig_studio.local.models import LocalModels, encodable
+from cmig_studio.services.schemas import strict_schema
 
 MAX_REPLY_TOKENS = 1024
 
@@ -29,20 +29,10 @@ class LocalChat:
         if any(message.image for message in messages):
             raise ModelUnavailable(tr("The local text model can't see pictures. Use the local captioner."))
         texts = [Message(message.role, encodable(message.text)) for message in messages]
-        job = Complete(
-            *self._models.place("text"), texts, _closed(msgspec.json.schema(reply)), MAX_REPLY_TOKENS
-        )
+        job = Complete(*self._models.place("text"), texts, strict_schema(reply), MAX_REPLY_TOKENS)
         completion = self._models.run("text", job, task)
         try:
             return msgspec.json.decode(completion.text, type=reply)
         except msgspec.DecodeError:
             message = tr("{model} did not finish a usable answer. Try again, or choose a larger model.")
             raise ServiceError("garbled", message.format(model=self.label)) from None
-
-
-def _closed(schema: dict[str, Any]) -> dict[str, Any]:
-    """Every field and no other: a small model would skip the optional ones and invent its own."""
-    for record in schema["$defs"].values():
-        if "properties" in record:
-            record.update(required=list(record["properties"]), additionalProperties=False)
-    return schema

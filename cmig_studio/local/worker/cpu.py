@@ -39,7 +39,7 @@ class Int8Linear(torch.nn.Module):  # type: ignore[misc]
         super().__init__()
         self.weight = torch.empty_like(layer.weight, dtype=torch.int8)
         self.scale = (layer.weight.abs().amax(dim=1) / 127).clamp(min=1e-12)
-        self.bias = layer.bias
+        self.bias = None if layer.bias is None else layer.bias.clone()
         self._rows = max(1, _BLOCK_WEIGHTS // layer.in_features)
         self._widens = has_bfloat16()
         blocks = (each.split(self._rows) for each in (self.weight, layer.weight, self.scale))
@@ -59,6 +59,9 @@ class Int8Linear(torch.nn.Module):  # type: ignore[misc]
 
 def quantise(module: torch.nn.Module) -> None:
     """Shrinks a bfloat16 model in place. Writing a token reads every weight, so smaller is quicker."""
+    for weights in module.parameters(recurse=False):
+        # Any tensor left in the mapped file would hold all of that file in memory.
+        weights.data = weights.data.clone()
     for name, child in module.named_children():
         # The kernel works on whole vector registers.
         if type(child) is torch.nn.Linear and child.in_features % 32 == 0:
