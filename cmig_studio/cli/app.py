@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from cmig_studio.cli import files, models, pictures, reasoning, system
+from cmig_studio.cli import families, files, metcl, models, pictures, reasoning, system
 from cmig_studio.cli.common import ProjectPath, warn
 from cmig_studio.core.errors import StudioError
 
@@ -35,6 +35,9 @@ for command in (
     reasoning.analyze,
     pictures.run,
     reasoning.ideas,
+    metcl.combine,
+    families.classify,
+    metcl.knowledge,
     pictures.score,
     files.reading_zips(pictures.show),
 ):

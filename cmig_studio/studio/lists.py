@@ -1,14 +1,15 @@
-"""Reads a list of metaphors: one a line, or a table."""
+"""Reads a list of metaphors: one a line, a table, or one JSON object a line."""
 
 import re
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.files import read_text
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.tables import check_row_count, read_table
+from cmig_studio.core.tables import Row, check_row_count, read_table
 
 TEXT_COLUMNS = ("text", "metaphor", "sentence")
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
@@ -24,7 +25,7 @@ class Entry(Struct, frozen=True):
 def read_list(path: Path, key_columns: tuple[str, ...] = TEXT_COLUMNS) -> list[Entry]:
     # Both come along when a list is pasted from a web page or a chat.
     text = _CODE_FENCE.sub("", read_text(path).replace("\N{NO-BREAK SPACE}", " "))
-    table = read_table(text, key_columns)
+    table = _json_lines(text, path) if path.suffix.lower() == ".jsonl" else read_table(text, key_columns)
     if table is not None:
         entries = [_entry(row) for _, row in table]
     elif path.suffix.lower() in (".csv", ".tsv"):
@@ -40,6 +41,21 @@ def read_list(path: Path, key_columns: tuple[str, ...] = TEXT_COLUMNS) -> list[E
 def _entry(row: dict[str, str]) -> Entry:
     text = next((row[name] for name in TEXT_COLUMNS if row.get(name)), "")
     return Entry(text, row.get("target") or None, row.get("source") or None, row.get("meaning") or None)
+
+
+def _json_lines(text: str, path: Path) -> list[Row]:
+    rows = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            fields = msgspec.json.decode(line, type=dict[str, object]) if line.strip() else None
+        except (msgspec.DecodeError, RecursionError):
+            message = tr("{name}: line {line} is not a JSON object.")
+            raise BadInput(message.format(name=path.name, line=number)) from None
+        if fields is not None:
+            rows.append(
+                (number, {key: cell.strip() for key, cell in fields.items() if isinstance(cell, str)})
+            )
+    return rows
 
 
 def _single_column(text: str, path: Path) -> list[Entry]:

@@ -33,7 +33,9 @@ from cmig_studio.studio.queue import Queue
 from cmig_studio.studio.undo import UndoStep
 
 if TYPE_CHECKING:
+    from cmig_studio.studio.blending import Blender
     from cmig_studio.studio.delivery import Delivery
+    from cmig_studio.studio.families import Families
     from cmig_studio.studio.importing import Importer
     from cmig_studio.studio.measuring import Measurer
     from cmig_studio.studio.models import Models
@@ -263,6 +265,18 @@ class Studio:
         from cmig_studio.studio.sketches import Sketches
 
         return Sketches(self.document)
+
+    @cached_property
+    def blender(self) -> "Blender":
+        from cmig_studio.studio.blending import Blender
+
+        return Blender(self.document, self.jobs, lambda: self.settings)
+
+    @cached_property
+    def families(self) -> "Families":
+        from cmig_studio.studio.families import Families
+
+        return Families(lambda: self.settings)
 
     @cached_property
     def importer(self) -> "Importer":

@@ -1,0 +1,1 @@
+"""Which conventional metaphor a sentence belongs to."""
