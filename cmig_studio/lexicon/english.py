@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
+import rtoml
+
+from cmig_studio.core.paths import resource
 from cmig_studio.lexicon.dictionary import sense, senses
 from cmig_studio.lexicon.entries import Kind
 
@@ -26,21 +30,16 @@ PRONOUN_NAMES = {
 }
 PLURALS = frozenset("people police cattle men women children folk".split())
 UNCOUNTED_KINDS = ("feeling", "condition", "substance", "quality", "action")
-UNCOUNTED = frozenset(
-    "life time death love truth freedom knowledge wisdom faith luck fate history youth age change progress "
-    "success failure power peace silence language friendship marriage trust nature science religion advice "
-    "gossip humour talent courage evil chaos work education research money debt wealth poverty trade finance "
-    "rent credit technology data software information news media propaganda spam hype democracy justice "
-    "society crime culture welfare energy waste music art weather rain snow fog mist thunder lightning "
-    "sunshine fire war growth health homework feedback traffic memory childhood beauty fame experience "
-    "evidence honey bread butter chocolate coffee tea wine sugar luggage baggage furniture hair skin blood "
-    "grass laughter space heaven hell spring summer autumn winter night tax parenthood erosion graffiti darkness ivy mould yeast ink rust spaghetti toast syrup prey".split()
-)
-UNIQUE = frozenset(
-    "sun moon sky sea ocean world earth internet economy future past mind government news".split()
-)
 ENDING = re.compile(r"(?<=\w{3})(?:(?:(?<=([bgmnpt]))\1)?(?:ing|ed)|es|e|(?<!s)s)$")
 ABSTRACT_ENDING = re.compile(r"(ness|ism|ity|ics|ing|ence|ance|tion|ship|hood|cy|logy|ment)$")
+
+
+@cache
+def _nouns() -> dict[str, frozenset[str]]:
+    return {
+        name: frozenset(words.split())
+        for name, words in rtoml.load(resource("reasoner", "nouns.toml")).items()
+    }
 
 
 def head_words(words: Sequence[str]) -> list[str]:
@@ -58,7 +57,7 @@ def is_plural(phrase: str) -> bool:
     head = head_of(phrase)
     if head in PLURALS:
         return True
-    if head in UNCOUNTED or head.endswith(("ics", "ss")) and head != "critics":
+    if head in _nouns()["uncounted"] or head.endswith(("ics", "ss")) and head != "critics":
         return False
     return any(noun.inflection for noun in senses(head, "n")) or (head.endswith("s") and not sense(head, "n"))
 
@@ -74,15 +73,17 @@ def indefinite(phrase: str) -> str:
 
 def is_uncounted(name: str, kind: Kind | None) -> bool:
     head = head_of(name)
-    abstract = kind in ("idea", "institution", "time", None) and ABSTRACT_ENDING.search(head)
-    return bool(kind in UNCOUNTED_KINDS or head in UNCOUNTED or abstract)
+    is_abstract = kind in ("idea", "institution", "time", None) and ABSTRACT_ENDING.search(head)
+    is_usually = bool(kind in UNCOUNTED_KINDS or is_abstract)
+    return head in _nouns()["uncounted"] or (is_usually and head not in _nouns()["counted"])
 
 
 def mention(name: str, kind: Kind | None) -> str:
     """The name as it stands in a general statement: "a lawyer", "grief", "the moon", "children"."""
-    if name[:1].isupper() or name.partition(" ")[0] in DETERMINERS:
+    is_name = name[:1].isupper() and not (name.isupper() and kind == "person")
+    if is_name or name.partition(" ")[0] in DETERMINERS:
         return name
-    if head_of(name) in UNIQUE:
+    if head_of(name) in _nouns()["unique"]:
         return f"the {name}"
     return name if is_plural(name) or is_uncounted(name, kind) else indefinite(name)
 

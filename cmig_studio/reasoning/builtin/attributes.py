@@ -99,10 +99,13 @@ def _why_spare(one: Candidate, pair: Pair, kept: list[Candidate]) -> str:
     return f"{one.origin} too, but that matters less for {subject}, and a picture holds only a few ideas"
 
 
-def _is_in_imagery(name: str, pair: Pair) -> bool:
+def _is_in_imagery(one: Candidate, pair: Pair) -> bool:
     source, target = pair.source.concept, pair.target.concept
     lent = (source.figure, *source.parts, *source.traces) if source else ()
-    return says(" ".join([*lent, pair.source.name, pair.target.name, target.subject if target else ""]), name)
+    lent += (source.material, source.world) if source and one.is_plain else ()
+    return says(
+        " ".join([*lent, pair.source.name, pair.target.name, target.subject if target else ""]), one.name
+    )
 
 
 def _choose(fitting: list[Candidate], pair: Pair) -> list[Candidate]:
@@ -137,7 +140,7 @@ def attributes(pair: Pair, meant: tuple[str, ...] = ()) -> tuple[Attribute, ...]
         reasons[one] = f"{one.origin}; of {pair.target.mention} that holds only as an image"
     others = [one for one in offered if one not in reasons]
     # A removed attribute bars its word from the prompts, so a minor one mustn't cost the source its look.
-    harmless = [one for one in others if one in offered[:3] or not _is_in_imagery(one.name, pair)]
+    harmless = [one for one in others if one in offered[:3] or not _is_in_imagery(one, pair)]
     others = harmless if len(reasons) + len(harmless) >= FEWEST_LISTED else others
     # The list always shows the filter at work, if anything was filtered.
     refused = [one for one in others if objections[one]][:1]

@@ -126,8 +126,8 @@ def _from_source(pair: Pair) -> Iterator[Candidate]:
             percent + INVITED * (aspect in invited) + SHARED * closeness(name, foremost(pair.target, 5))
         )
         salience -= PHYSICAL * (is_physical and aspect not in invited and not echo(name, pair.target))
-        # To call devouring "devouring", or poison "poisonous", says nothing.
-        if name not in TRUISMS and not says(name, head) and not (len(head) > 3 and name.startswith(head)):
+        # To call devouring "devouring" says nothing.
+        if name not in TRUISMS and not says(name, head):
             origin = f"{source.mention} {be(source.mention)} {name}"
             yield Candidate(
                 name, min(salience, MODIFIED - 6), origin, is_plain=name not in own and not is_all
@@ -162,7 +162,7 @@ def _from_modifiers(source: Domain) -> Iterator[Candidate]:
         elif thing:
             name, percent = next(typical(thing.concept))
             yield Candidate(name, percent - 10, f"{origin} {name}")
-        elif known:
+        elif known and not word.endswith("ing"):
             yield Candidate(known.name, MODIFIED, f"{origin} {known.name}")
 
 

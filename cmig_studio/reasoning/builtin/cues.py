@@ -5,6 +5,7 @@ import re
 from cmig_studio.core.strategy import Strategy
 from cmig_studio.lexicon.english import stems
 from cmig_studio.lexicon.entries import Form, Property
+from cmig_studio.reasoning.builtin.candidates import closeness, foremost
 from cmig_studio.reasoning.builtin.imagery import Censor, rotated, short_name
 from cmig_studio.reasoning.builtin.pair import Domain
 from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED
@@ -59,7 +60,8 @@ class Cues:
         """Every clause that could show the property, the best first."""
         target = self._target
         forms: list[Form] = [target.form]
-        is_suffered = known.aspect not in ACTED or known.treatment in ("pressure", "menace", "huge", "trap")
+        is_own = known.aspect in ACTED and closeness(known.name, foremost(target, 5)) == 1
+        is_suffered = not is_own or known.treatment in ("pressure", "menace", "huge", "trap")
         if target.form in ("person", "people") and target.is_abstract and is_suffered:
             # The person stands for living with it: a debt is crushing, and the debtor is not.
             forms = ["place"]

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import be, indefinite, is_plural, says, stems
+from cmig_studio.lexicon.english import DETERMINERS, be, indefinite, is_plural, says, stems
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
-from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence
+from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
 from cmig_studio.reasoning.builtin.repertoire import staging
 
 Item = TypeVar("Item")
@@ -92,6 +92,9 @@ def lead_of(pair: Pair, subject: str) -> str:
     if not target.is_abstract or says(subject, target.name):
         return subject
     name = re.sub("^an? ", "the ", target.mention)
+    typed = pair.figure.target_text if pair.figure and pair.figure.target == target.name else None
+    if name == target.name and typed and typed.split()[0].lower() in DETERMINERS and target.kind != "feeling":
+        name = f"the {name}"
     return f"{name}, {('pictured', 'shown')[pair.pick(2, 'lead')]} as {subject}"
 
 
@@ -112,7 +115,7 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
         return subject, True
     if sentence.base(head) in PARTITIVES and (whole := sentence.thing_from(head)):
         head = whole.head
-    return f"the {sentence.words[head]}", sentence.tags[head] != "S"
+    return f"the {sentence.quote(Span(head, head + 1))}", sentence.tags[head] != "S"
 
 
 def scenes_of(pair: Pair, censor: Censor) -> list[str]:

@@ -1,5 +1,7 @@
 """Says in literal words what the metaphor claims, and reads a meaning that the designer wrote."""
 
+import re
+
 from cmig_studio.core.reasoning import DESIGNER, Reasoning
 from cmig_studio.lexicon.english import DETERMINERS, be, capitalised, head_of, listed, says
 from cmig_studio.lexicon.lookup import lexicon
@@ -27,6 +29,8 @@ def _subject(pair: Pair) -> str:
             subject = first
         elif first in DETERMINERS - {"no"} and says(figure.target_text, pair.target.name):
             subject = f"{first} {pair.target.name}"
+        elif owner := re.match(r"(\S+['’]s?) ", figure.target_text):
+            subject = f"{owner[1]} {pair.target.name}"
     return f"what happens to {subject} is" if figure and figure.acted_on else _with_verb(subject)
 
 
@@ -56,11 +60,19 @@ def meaning(pair: Pair) -> str:
     lead = lexicon().nearest_property(kept[0])
     if pair.doing and lead and lead.aspect in ("motion", "sound", "force"):
         subject = f"when {pair.doing}, {subject}"
-    is_about_looks = lead and lead.aspect in LOOKS and pair.target.realm in ("object", "substance", "plant")
+    is_about_looks = (
+        lead and lead.aspect in LOOKS and pair.target.realm in ("object", "substance", "plant", "place")
+    )
     gist = "" if is_about_looks or (figure and figure.negated) else _gist(pair, kept)
     if not gist:
         return capitalised(f"{subject} {listed(kept[:3])}.")
-    qualities = listed(([name for name in kept if not says(gist, name)] or kept)[:2])
+    qualities = listed(
+        ([name for name in kept if not says(gist, name) and not name.startswith(pair.source.name)] or kept)[
+            :2
+        ]
+    )
+    if pair.patient:
+        qualities += f" for {pair.patient.mention}"
     if figure and figure.doer:
         return capitalised(f"{subject} {qualities}, so that {_with_verb(figure.doer)} {gist}.")
     is_participle = gist.partition(" ")[0].endswith("ing")

@@ -114,6 +114,15 @@ class Pair(Struct, frozen=True):
         )
         return gerund(verb.base) if verb and is_active and self.target.realm in ("person", "animal") else ""
 
+    @property
+    def patient(self) -> Domain | None:
+        """What the target does harm to, in a sentence such as "taxes strangle small firms"."""
+        figure, action = self.figure, self.source.concept
+        lead = lexicon().property(next(iter(action.typical))) if action else None
+        if figure and figure.patient and figure.target == self.target.name and lead and lead.tone == "bad":
+            return domain(figure.patient)
+        return None
+
     def pick(self, count: int, salt: str = "") -> int:
         """A choice that varies from one metaphor to the next, and never between runs."""
         return zlib.crc32(f"{self.target.name}|{self.source.name}|{salt}".encode(errors="replace")) % count

@@ -93,8 +93,12 @@ class Composer:
 
     def opening(self) -> str:
         scene = rotated(scenes_of(self.pair, self.censor), FIRST_SCENE[self.strategy] + self.given.take)[0]
+        opening = self.device.text.format(lead=lead_of(self.pair, self.subject), scene=scene, **self.lent)
+        patient = (
+            self.censor.cleaned(subject_of(self.pair.patient, self.censor)) if self.pair.patient else None
+        )
         return capitalised(
-            self.device.text.format(lead=lead_of(self.pair, self.subject), scene=scene, **self.lent)
+            f"{opening} Taking the brunt, in the foreground: {patient}." if patient else opening
         )
 
     def phrases(self) -> list[Phrase]:
@@ -143,7 +147,9 @@ class Composer:
         view = next(iter(self.censor.usable(views)), "")
         if not view or len(colours) < 3:
             return ""
-        lights = [staging().treatments[known.treatment].light for known in self.known.values()]
+        # A neutral attribute's light could flatter a grim subject, so one with a tone leads.
+        toned = sorted(self.known.values(), key=lambda known: known.tone == "neutral")
+        lights = [staging().treatments[known.treatment].light for known in toned]
         if (lights := self.censor.usable(lights)) and not LIT.search(written):
             view += f" in {lights[0]}"
         slots = {"view": view, "ground": colours[0], "main": colours[1], "accent": colours[2]}

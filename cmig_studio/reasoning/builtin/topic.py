@@ -72,9 +72,11 @@ def _telling_words(sentence: Sentence, span: Span) -> Iterator[tuple[str, str, f
         used = at + 1 if joined else used
         # In "young staff are lonely", "young" only says which staff.
         is_aside = sentence.tags[at] == "A" and sentence.tag(at + 1) in "NS" and not joined
-        weight = 0.3 if is_aside else 0.7 if sentence.tags[at] in "NS" else 1.0
+        weight = (
+            0.3 if is_aside else 1.0 if sentence.tags[at] in "VZEG" or sentence.tag(at - 1) in "BR" else 0.6
+        )
         word, tag = (joined.concept.name, "N") if joined else (sentence.base(at), sentence.tags[at])
-        yield f"-{word}" if is_denied else word, tag, 1.0 if joined else weight
+        yield f"-{word}" if is_denied else word, tag, weight
 
 
 def _properties(word: str, tag: str) -> Iterator[tuple[str, float]]:
@@ -115,7 +117,7 @@ def read_topic(text: str) -> Topic:
     background = BACKGROUND if any(wanted.values()) else 1.0
     own = [sentence.base(at) for at in range(span.start, span.end)]
     for word in {*own, target.concept.name if target.concept else ""}:
-        words[word] += 0.7 if word in own[-1:] or word not in own else 0.35
+        words[word] += 0.8 if word in own[-1:] or word not in own else 0.5
     for name, strength in _lent(target.concept, background) if target.concept else ():
         wanted[name] += strength
     return Topic(target, dict(words), dict(wanted))

@@ -8,7 +8,7 @@ from cmig_studio.lexicon.dictionary import sense
 from cmig_studio.lexicon.english import POSSESSIVES
 from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Kind
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.parsing.figure import Figure, between, kinds_of
+from cmig_studio.reasoning.builtin.parsing.figure import Figure, between, kinds_of, name_of
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
 
 ABSTRACT: frozenset[Kind] = frozenset(
@@ -171,7 +171,8 @@ def _borrowed_verb(sentence: Sentence, at: int) -> Iterator[Figure]:
         strength = max(
             weight * vivid * abstract, _misfit(sentence, at, subject_kinds, action) * (not is_passive)
         )
-        yield replace(between(sentence, subject, verb, strength), acted_on=is_passive)
+        patient = name_of(sentence, done_to) if done_to and sentence.tags[done_to.head] != "U" else ""
+        yield replace(between(sentence, subject, verb, strength), acted_on=is_passive, patient=patient)
         if is_coined(sentence.base(at)):
             yield between(sentence, done_to or subject, verb, 3.2)
     if done_to and kinds_of(sentence, done_to)[:1] != ("time",):

@@ -227,9 +227,12 @@ def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
         ] in ("S", "AS")
         is_figure = word in FIGURATIVE_ROLES or ((has_job or is_general) and lexicon().resolve(word))
         return 5.5 if is_figure else 0
+    is_date = source_kinds[0] == "time" and not (
+        lexicon().entry(word) and lexicon().entry(sentence.quote(target).lower())
+    )
     if word in CATEGORIES and REALM_OF_KIND[source_kinds[0]] == REALM_OF_KIND[target_kinds[0]]:
         return 0
-    if source_kinds[0] == target_kinds[0] and (is_superlative or source_kinds[0] == "time"):
+    if source_kinds[0] == target_kinds[0] and (is_superlative or is_date):
         return 0
     if (
         source_kinds[0] == "animal"

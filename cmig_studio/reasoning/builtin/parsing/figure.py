@@ -13,7 +13,7 @@ from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence,
 # Adjectives that stress or count a noun, and add nothing to its picture.
 EMPTY_ADJECTIVES = frozenset(
     "real true total complete absolute veritable own whole entire mere other same very proper actual "
-    "virtual literal regular certain particular typical next last first few only best most more much".split()
+    "virtual literal regular certain particular typical next last first few only best most more much walking living".split()
 )
 MOST_MODIFIERS = 2
 
@@ -35,6 +35,8 @@ class Figure(Struct, frozen=True, kw_only=True):
     acted_on: bool = False
     # Who does the action when the target only surrounds it: "we" in "we are drowning in debt".
     doer: str = ""
+    # What the target acts on: "savings" in "inflation eats our savings".
+    patient: str = ""
     idiom: Idiom | None = None
 
 
@@ -78,7 +80,9 @@ def text_of(sentence: Sentence, span: Span) -> str:
     """The words as typed. A long phrase loses its determiner and owner."""
     start = span.start
     if span.end - start > 3:
-        start = max(sentence.skip(start, "D"), sentence.tags.rfind("O", start, span.end) + 1)
+        start = sentence.skip(start, "D")
+    if span.end - start > 3:
+        start = max(start, sentence.tags.rfind("O", start, span.end) + 1)
     return sentence.quote(Span(start, span.end))
 
 
