@@ -24,6 +24,7 @@ _FAMILIES: tuple[tuple[Treatment, ...], ...] = (
     ("alone", "hidden", "hollow", "tiny", "cold"),
     ("focus", "order", "trap"),
 )
+_PLURAL = re.compile(r"([^su]s|men|children)$")
 
 
 class Actor(Struct, frozen=True):
@@ -33,7 +34,7 @@ class Actor(Struct, frozen=True):
     # Whether the designer picked the pictogram, which is then drawn just as it is.
     picked: bool = False
     kind: Kind | None = None
-    # A group of people, drawn as many figures.
+    # A group, or people in the plural, drawn as many figures.
     crowd: bool = False
     palette: tuple[str, ...] = ()
 
@@ -55,6 +56,10 @@ class SketchBrief(Struct, frozen=True):
     aspect: str
     # The seed and the take together.
     variation: int
+
+    @property
+    def leading(self) -> Treatment | None:
+        return self.qualities[0].treatment if self.qualities else None
 
 
 def brief_for(reasoning: Reasoning, strategy: Strategy, style: Style, aspect: str, seed: int) -> SketchBrief:
@@ -78,7 +83,8 @@ def _actor(domain: str, picks: dict[str, str]) -> Actor:
     if match is None:
         return Actor(domain, pictogram, picked)
     concept = match.concept
-    crowd = concept.kind == "group" and not (picked and not pictogram)
+    plural = concept.kind == "person" and match.how != "exact" and _PLURAL.search(domain.lower())
+    crowd = concept.kind == "group" or bool(plural)
     palette = tuple(lexicon().colours[name] for name in concept.palette)
     return Actor(domain, pictogram, picked, concept.kind, crowd, palette)
 

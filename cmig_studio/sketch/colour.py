@@ -56,7 +56,7 @@ def lighter(colour: str, by: float) -> str:
 def tone(colour: str, steps: float) -> str:
     """A neighbour of the colour, for marks that should stay quiet on it."""
     lightness = to_lch(colour).lightness
-    return lighter(colour, steps * (0.045 if lightness < 0.42 else -0.04))
+    return lighter(colour, steps * (0.052 if lightness < 0.42 else -0.04))
 
 
 def blend(colour: str, other: str, share: float) -> str:

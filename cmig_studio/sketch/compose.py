@@ -4,7 +4,7 @@ from random import Random
 
 from cmig_studio.core.strategy import STRATEGIES
 from cmig_studio.sketch.brief import SketchBrief
-from cmig_studio.sketch.compositions import choice
+from cmig_studio.sketch.compositions.choice import layout_for, solo_layout_for
 from cmig_studio.sketch.geometry import Box, about, rectangle
 from cmig_studio.sketch.inks import KEYS, Inks, concept_inks, style_inks
 from cmig_studio.sketch.lettering import lettering
@@ -37,7 +37,7 @@ def compose(brief: SketchBrief) -> Scene:
     elif look.mood == "quiet":
         camera = about(page.foot, wider=0.9, taller=0.9)
     layers = [
-        Group("Paper", [stage.paper()]),
+        Group("Paper", [Shape(rectangle(page), stage.inks.ground)]),
         *(Group(name, items, transform=camera) for name, items in stage.layers.items()),
         Group("Finish", look.finish(page, stage.inks)),
         Group("Notes", _tags(stage, [quality.name for quality in brief.qualities if not quality.treatment])),
@@ -49,31 +49,23 @@ def compose(brief: SketchBrief) -> Scene:
 
 
 def _lay_out(stage: Stage, brief: SketchBrief) -> None:
-    target = target_role(brief.target, stage.side < 0)
+    target = target_role(brief.target, faces_left=stage.side < 0)
     if brief.source is None:
-        leading = [quality.treatment for quality in brief.qualities[:1]]
-        chance = Random(f"{target.name} {leading}")
-        choice.choose(choice.omission_weights(target), chance, brief.variation)(stage, target)
-        return
-    source = source_role(brief.source, stage.side > 0)
-    weights = choice.dominant_weights if brief.strategy == "dominant" else choice.weakening_weights
-    chance = Random(f"{target.name} {source.name} {brief.strategy}")
-    choice.choose(weights(target, source), chance, brief.variation)(stage, target, source)
+        solo_layout_for(target, brief.leading, brief.variation)(stage, target)
+    else:
+        source = source_role(brief.source, faces_left=stage.side > 0)
+        layout_for(brief.strategy, target, source, brief.variation)(stage, target, source)
 
 
 def _inks(brief: SketchBrief, look: Look, start: int) -> Inks:
     if brief.style.palette:
         return style_inks(brief.style.palette)
-    palette = brief.target.palette
+    own = brief.target.palette
     if brief.source is None:
-        leading = [
-            COLOURS[quality.treatment] for quality in brief.qualities[:1] if quality.treatment in COLOURS
-        ]
-        palette = (*leading * 3, *palette)
+        lent = COLOURS.get(brief.leading)
+        palette = (lent, lent, lent, *own) if lent else own
     else:
-        palette = (
-            brief.source.palette + palette if brief.strategy == "dominant" else palette + brief.source.palette
-        )
+        palette = brief.source.palette + own if brief.strategy == "dominant" else own + brief.source.palette
     key = KEYS[(start + STRATEGIES.index(brief.strategy)) % len(KEYS)]
     if look.medium == "neon" or (look.mood == "sombre" and key == "paper"):
         key = "night"

@@ -2,20 +2,21 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeAlias
 
 import uharfbuzz as hb
 from PySide6.QtGui import QPainterPath
 
 from cmig_studio.sketch.geometry import line
 
-Font = hb.Font
+Font: TypeAlias = hb.Font
 EM = 1000
 
 
 @lru_cache(maxsize=16)
 def open_font(path: Path) -> Font:
     """The font at its heaviest, where it has a choice."""
-    font = hb.Font(hb.Face(hb.Blob.from_file_path(str(path))))
+    font: Font = hb.Font(hb.Face(hb.Blob.from_file_path(str(path))))
     font.scale = (EM, EM)
     font.set_variations({"wght": 900, "opsz": 32})
     return font

@@ -5,7 +5,7 @@ from itertools import pairwise
 from msgspec import Struct
 from PySide6.QtGui import QPainterPath, QTransform
 
-from cmig_studio.sketch.geometry import Box, about, joined, moved, shift
+from cmig_studio.sketch.geometry import Box, about, joined, moved, rectangle, shift
 from cmig_studio.sketch.mask import Circle, Mask
 
 
@@ -17,10 +17,10 @@ class Glyph(Struct, frozen=True):
     body: QPainterPath
     holes: QPainterPath
     box: Box
+    # The body, and the body less its holes.
     mask: Mask
+    inked: Mask
     core: Circle
-    # The share of the body that is holes.
-    hollowness: float
     lettering: bool
     contours: list[QPainterPath]
 
@@ -29,9 +29,16 @@ class Glyph(Struct, frozen=True):
         return self.box.width / self.box.height
 
     @property
+    def hollowness(self) -> float:
+        """The share of the body that is holes."""
+        return 1 - self.inked.area / self.mask.area if self.mask.bits else 0
+
+    @property
     def solid(self) -> bool:
         """Whether it has the mass to be built of smaller things."""
-        return not self.lettering and self.mask.area > 0.3 and self.core.radius > 0.14 and self.hollowness < 0.3
+        return (
+            not self.lettering and self.mask.area > 0.3 and self.core.radius > 0.15 and self.hollowness < 0.3
+        )
 
     @property
     def roomy(self) -> bool:
@@ -73,6 +80,8 @@ class Placed(Struct, frozen=True):
 
     glyph: Glyph
     transform: QTransform
+    # The only part of the unit box that shows, if the glyph is cut down.
+    window: Box | None = None
 
     @property
     def path(self) -> QPainterPath:
@@ -85,6 +94,10 @@ class Placed(Struct, frozen=True):
     @property
     def holes(self) -> QPainterPath:
         return self.transform.map(self.glyph.holes)
+
+    @property
+    def clip(self) -> QPainterPath | None:
+        return self.transform.map(rectangle(self.window)) if self.window else None
 
     @property
     def box(self) -> Box:
@@ -102,7 +115,7 @@ class Placed(Struct, frozen=True):
         return self.glyph.mask.covers(moved(point, self.transform.inverted()[0]))
 
     def changed(self, change: QTransform) -> "Placed":
-        return Placed(self.glyph, self.transform * change)
+        return Placed(self.glyph, self.transform * change, self.window)
 
 
 def measure(contours: list[QPainterPath], lettering: bool = False) -> Glyph:
@@ -113,7 +126,7 @@ def measure(contours: list[QPainterPath], lettering: bool = False) -> Glyph:
     areas = [_signed_area(contour) for contour in contours]
     hollow = [False] * len(contours) if lettering else _hollow(contours, areas)
     if not lettering:
-        # Icons differ in which way they wind. Here every outline runs clockwise, so that they can be combined.
+        # Icons wind either way. Here every outline runs clockwise, so that glyphs can be combined.
         windings = zip(contours, areas, hollow, strict=True)
         contours = [
             contour if (area < 0) == hole else contour.toReversed() for contour, area, hole in windings
@@ -122,7 +135,8 @@ def measure(contours: list[QPainterPath], lettering: bool = False) -> Glyph:
     body = joined(contour for contour, hole in zip(contours, hollow, strict=True) if not hole)
     holes = joined(contour for contour, hole in zip(contours, hollow, strict=True) if hole)
     mask = Mask.of(body)
-    return Glyph(joined(contours), body, holes, Box.of(body), mask, mask.core(), Mask.of(holes).area / max(mask.area, 0.01), lettering, contours)
+    inked = Mask(mask.bits & ~Mask.of(holes).bits)
+    return Glyph(joined(contours), body, holes, Box.of(body), mask, inked, mask.core(), lettering, contours)
 
 
 def combined(glyph: Glyph, other: Placed, *, cut_out: bool = False) -> Glyph:

@@ -14,6 +14,7 @@ BOLD_CONTRAST = 1.9
 
 # For palettes with too little colour to print: vermilion, gold, teal, cobalt and pink.
 _HOUSE_COLOURS = ("#e8502e", "#f2b632", "#17958f", "#2f62cf", "#ef7f93")
+# Second colours, for a palette that has only one.
 _PARTNERS = ("#f6c344", "#dd4429", "#12787c")
 _PEACH = "#f9d9b8"
 
@@ -34,22 +35,21 @@ class Inks(Struct, frozen=True):
 
     def faint(self, strength: float = 1) -> str:
         """A tint on paper. On a colour, a shade of that colour, since a mix of two would be muddy."""
-        return (
-            blend(self.ground, self.bold, 0.3 * strength)
-            if self.pale
-            else lighter(
-                self.ground, 0.1 * strength if to_lch(self.ground).lightness < 0.74 else -0.09 * strength
-            )
-        )
+        if self.pale:
+            return blend(self.ground, self.bold, 0.3 * strength)
+        lightness = to_lch(self.ground).lightness
+        step = 0.115 if lightness < 0.35 else 0.08 if lightness < 0.74 else -0.09
+        return lighter(self.ground, step * strength)
 
     def on(self, colour: str) -> str:
         return max(self.dark, self.light, key=lambda ink: contrast(ink, colour))
 
 
 def concept_inks(palette: tuple[str, ...], key: Key, spare: int, keep_first: bool) -> Inks:
-    """Keeps the palette's hues and sets their lightness. `spare` picks the house colour that fills a gap.
+    """Keeps the hues of the palette, whose first three colours lead, and sets their lightness.
 
-    With `keep_first`, the strongest colour is kept for the bold ink where it can be, so that gold stays gold.
+    `spare` picks the house colour that fills a gap. With `keep_first`, a light leading colour stays the bold
+    ink instead of becoming the ground, so that gold is drawn gold.
     """
     house = _HOUSE_COLOURS[spare % len(_HOUSE_COLOURS)]
     own = sorted(palette[:3], key=_chroma, reverse=True) + list(palette[3:])
@@ -64,7 +64,7 @@ def concept_inks(palette: tuple[str, ...], key: Key, spare: int, keep_first: boo
         return _guarded(lighter(light, -0.012), dark, first, second, dark, light)
     if keep_first and contrast(first, light) < 2.3:
         return _guarded(legible(second, light, 4.6), light, first, dark, dark, light)
-    if contrast(first, dark) < 3.4:
+    if contrast(first, dark) < 4:
         return _guarded(legible(first, light, 4.6), light, dark, second, dark, light)
     ground = legible(first, dark, FIGURE_CONTRAST)
     if contrast(ground, light) > 2.3:
@@ -92,13 +92,9 @@ def _chroma(colour: str) -> float:
 
 def _vivid(colour: str) -> str:
     lightness, chroma, hue = to_lch(colour)
-    # Yellows and yellow-greens turn to mud unless they are light.
-    lowest = 0.79 if 68 < hue < 128 else 0.56
-    return from_lch(
-        min(max(lightness, lowest), 0.86),
-        min(max(chroma, 0.12), 0.115 if 180 < hue < 300 else 0.14 if 120 < hue <= 180 else 0.185),
-        hue,
-    )
+    # Yellows turn to mud unless they are light, and greens and blues look electric at full strength.
+    lowest, strongest = 0.79 if 68 < hue < 128 else 0.56, 0.135 if 120 < hue < 300 else 0.185
+    return from_lch(min(max(lightness, lowest), 0.86), min(max(chroma, 0.12), strongest), hue)
 
 
 def _go_together(colour: str, other: str) -> bool:
@@ -110,6 +106,7 @@ def _go_together(colour: str, other: str) -> bool:
 
 
 def _dark(colour: str) -> str:
+    """A near black with the colour's hue, unless that would be brown or olive."""
     _, chroma, hue = to_lch(colour)
     if chroma < 0.02 or 40 < hue < 135:
         return from_lch(0.235, 0.025, 265)

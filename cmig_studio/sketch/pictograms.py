@@ -31,9 +31,13 @@ def pictogram_for(domain: str) -> str:
     name = _hyphenated(domain)
     if name in _drawings():
         return _drawings()[name]
-    if match := lexicon().resolve(domain):
+    match = lexicon().resolve(domain)
+    if match and match.how != "nearest":
         return _of_concept(match.concept)
-    return next(filter(is_pictogram, (f"fa6s.{name}", f"mdi6.{name}")), "") if len(name) > 2 else ""
+    icons = (f"fa6s.{name}", f"mdi6.{name}") if len(name) > 2 else ()
+    # A near feeling still draws well, but a near thing is the wrong thing: a car is no unicycle.
+    near = _of_concept(match.concept) if match and match.concept.realm not in ("object", "substance") else ""
+    return next(filter(is_pictogram, icons), near)
 
 
 def search_pictograms(query: str, limit: int) -> list[str]:
@@ -85,7 +89,12 @@ def _index() -> list[tuple[str, str]]:
     icons = [(name, f"{family}.{name}") for family in _FAMILIES for name in _charmap(family)]
     return [
         *((name, drawing) for name, drawing in _drawings().items() if "." not in name),
-        *((_hyphenated(word), icon) for entry, icon in concepts for word in (entry.name, *entry.synonyms)),
+        *(
+            (_hyphenated(word), icon)
+            for entry, icon in concepts
+            if icon
+            for word in (entry.name, *entry.synonyms)
+        ),
         *((name.removesuffix("-fill"), icon) for name, icon in icons if not _THIN.search(icon)),
     ]
 

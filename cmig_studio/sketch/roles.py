@@ -14,7 +14,7 @@ from cmig_studio.sketch.pictograms import OWN, glyph_of, is_pictogram
 
 _HUMAN = re.compile(
     r"\.(person|people|user|account|human|child|baby|face|head|doctor|robber|incognito|meditation|karate"
-    r"|gymnastics|handball|surfing|rowing|skateboarding|exit-run|runner|dancer|thief|cower|commuter|passer-by)"
+    r"|gymnastics|handball|surfing|rowing|skateboarding|exit-run|runner|leap|slumped|dancer|thief|cower|commuter|passer-by)"
 )
 # Pictograms that show a group already.
 _SEVERAL = re.compile("male-|family|handshake|group|people|queue")
@@ -59,7 +59,8 @@ def target_role(actor: Actor, faces_left: bool) -> Role:
     glyph = _glyph(actor, faces_left)
     plain = actor.pictogram in _PLAIN_FIGURES and not actor.picked
     if actor.crowd and not glyph.lettering and not _SEVERAL.search(actor.pictogram):
-        members = tuple(map(drawing, _WALKERS)) if plain else (glyph,)
+        walks = plain or (actor.kind == "person" and not actor.picked and not _HUMAN.search(actor.pictogram))
+        members = tuple(map(drawing, _WALKERS)) if walks else (glyph,)
         return Role(actor.name, actor.kind, glyph, glyph, members=members)
     if actor.pictogram in _HEADS:
         return Role(
@@ -87,7 +88,7 @@ def target_role(actor: Actor, faces_left: bool) -> Role:
     bearer = drawing("cmig.bearer")
     hand = bearer.box.at(-0.04 if faces_left else 1.04, 0.375) + (0.06 if faces_left else -0.06)
     holding = combined(bearer, glyph.fitted(Box.standing(hand, 0.34, 0.34)))
-    wearing = combined(glyph_of("cmig.bust"), glyph.within(0.5 + 0.7j, 0.175), cut_out=True)
+    wearing = combined(glyph_of("cmig.torso"), glyph.within(0.5 + 0.7j, 0.175), cut_out=True)
     return Role(actor.name, actor.kind, holding, wearing, None, shoulders)
 
 

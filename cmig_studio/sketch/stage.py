@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from PySide6.QtGui import QPainterPath, QTransform
 
 from cmig_studio.core.aspect import ratio
-from cmig_studio.sketch.colour import blend, contrast, legible, tone
-from cmig_studio.sketch.geometry import Box, about, curve, disc, joined, rectangle, shift
+from cmig_studio.sketch.colour import contrast, legible, tone
+from cmig_studio.sketch.geometry import Box, about, curve, disc, joined, shift
 from cmig_studio.sketch.glyph import Placed
 from cmig_studio.sketch.inks import Inks
 from cmig_studio.sketch.look import Look
+from cmig_studio.sketch.multiples import crowd, lines_of
 from cmig_studio.sketch.roles import Role
 from cmig_studio.sketch.scene import Group, Item, Shape
 
@@ -44,6 +45,7 @@ class Stage:
         self.layers: dict[Layer, list[Item]] = {layer: [] for layer in get_args(Layer)}
         self.fields = [Field("Sky", inks.ground)]
         self._panel: Field | None = None
+        self._corners = 0
         self.heroes: list[Placed] = []
         self.hero_colours: list[str] = []
         self.horizon = self.page.bottom
@@ -51,10 +53,6 @@ class Stage:
     @property
     def tall(self) -> bool:
         return self.page.height > 1.2 * self.page.width
-
-    @property
-    def wide(self) -> bool:
-        return self.page.width > 1.2 * self.page.height
 
     @property
     def hero_colour(self) -> str:
@@ -69,8 +67,8 @@ class Stage:
         return tone(self.inks.ground, 3.1)
 
     def covers(self, point: complex) -> bool:
-        """Whether the subject lies there. Of a crowd, only the front rank counts."""
-        return any(hero.covers(point) for hero in self.heroes[-6:])
+        """Whether the subject lies at a point within its bounds. A crowd is taken to fill them."""
+        return self.crowded or any(hero.covers(point) for hero in self.heroes)
 
     def print_marks_on_panel(self) -> None:
         """Where a quiet mark crosses the panel, it takes a tone of the panel in place of the sky's."""
@@ -145,11 +143,13 @@ class Stage:
         gap = [Shape(placed.body, knock_out, stroke=6 + min(placed.box.size, 600) / 40)] if knock_out else []
         return [*gap, *self.look.figure(placed, colour, lining if lined else None, inks)]
 
-    def star(self, name: str, placed: Placed, colour: str | None = None, clip: QPainterPath | None = None) -> None:
+    def star(self, name: str, placed: Placed, colour: str | None = None) -> None:
         """Makes the glyph part of the subject, which treatments work on."""
         self.heroes.append(placed)
         self.hero_colours.append(colour or self.inks.figure)
-        self.add("Subject", name, *self.figure(placed, self.hero_colour, lined=clip is None), clip=clip)
+        self.add(
+            "Subject", name, *self.figure(placed, self.hero_colour, lined=not placed.window), clip=placed.clip
+        )
 
     def cast(self, target: Role, box: Box, down: float = 1) -> Box:
         """Draws the target in the box as the subject, and returns the room that it took."""
@@ -162,14 +162,11 @@ class Stage:
             self.star(target.name, target.glyph.fitted(box, down=down))
         return self.focus
 
-    def wall_of_type(self, source: Role, colours: tuple[str, ...]) -> None:
-        """A word, line upon line, in place of a picture of it."""
-        safe = self.page.grown(-MARGIN)
-        count = max(1, round(safe.height * source.glyph.ratio / safe.width / 1.16))
-        pitch = safe.height / (count - 0.14)
-        rows = (Box(safe.left, top, safe.right, top + pitch * 0.86) for top in (safe.top + row * pitch for row in range(count)))
-        lines = [Shape(source.glyph.fitted(row, down=0.5).path, colours[min(index, len(colours) - 1)]) for index, row in enumerate(rows)]
-        self.add("Trace", source.name, *lines)
+    def wall_of_type(self, source: Role, colours: list[str]) -> None:
+        """A word in place of a picture of it. The last colour serves for all further lines."""
+        lines = lines_of(source.glyph, self.page.grown(-MARGIN))
+        inked = zip(lines, colours + colours[-1:] * len(lines), strict=False)
+        self.add("Trace", source.name, *(Shape(line.path, colour) for line, colour in inked))
 
     def portrait(self, target: Role, left: float, top: float, right: float) -> Box:
         """The target in close-up: cut by the lower edge if it is a person's head, or else whole."""
@@ -201,46 +198,39 @@ class Stage:
     def cut(self, name: str, keep: QPainterPath) -> None:
         self.layers["Subject"] = [Group(name, self.layers["Subject"], clip=keep)]
 
+    def print_on(self, field: Field, name: str, shapes: list[Item]) -> None:
+        """On the floor, a pattern goes under any shadow or light that lies there."""
+        layer = self.layers[field.layer]
+        layer.insert(1 if field.layer == "Floor" else len(layer), Group(name, shapes, field.clip))
+
     def free_field(self) -> Field:
         """Patterns never share an area: once the sky, the panel and the floor are taken, more are made."""
         if not self.fields:
             colour = tone(self.inks.ground, 1.7)
-            if self._panel is None:
+            if self._panel is None and min(self.focus.width, self.focus.height) < 560:
                 self.panel(disc(self.focus.centre, min(max(self.focus.size * 0.62, 330), 430)), colour)
             elif self.horizon == self.page.bottom:
                 self.floor(0.84)
             else:
-                corner = self.page.at(len(self.layers["Panel"]) // 2 % 2, 0)
+                colour = self.inks.faint(1.8)
+                self._corners += 1
+                corner = self.page.at(0.5 + 0.5 * self.side * (-1) ** self._corners, 0)
                 self.add("Panel", "Corner", Shape(disc(corner, 330), colour))
                 self.fields.append(Field("Panel", colour, disc(corner, 330)))
         return self.fields.pop(0)
 
     def _crowd(self, target: Role, box: Box) -> None:
-        """Ranks that shrink and fade as they go back."""
-        inks, ranks = self.inks, 3 if box.height > 340 else 2
-        tallest = min(
-            box.height * (0.6 if ranks == 3 else 0.8), box.width * 0.4 / max(target.glyph.ratio, 0.7)
-        )
-        drawn: list[Item] = []
-        for rank in reversed(range(ranks)):
-            height = tallest * 0.86**rank
-            depth = min(box.height - tallest * 0.86 ** (ranks - 1), tallest * 0.42 * (ranks - 1))
-            baseline = box.bottom - depth * rank / (ranks - 1)
-            width = height * target.glyph.ratio
-            count = max(2, round(box.width / (width * 1.05)) - rank % 2)
-            colour = blend(inks.figure, inks.ground, 0.3 * rank)
-            for index in range(count):
-                across = width / 2 + (box.width - width) * (index + self.chance.uniform(0, 0.3)) / (
-                    count - 0.7
-                )
-                room = Box.standing(
-                    complex(box.left + across, baseline), width * 1.1, height * self.chance.uniform(0.92, 1)
-                )
-                placed = self.chance.choice(target.members).fitted(room)
-                self.heroes.append(placed)
-                self.hero_colours.append(colour)
-                drawn += [Shape(placed.body, inks.ground, stroke=height / 45), Shape(placed.path, colour)]
-        self.add("Subject", target.name, *drawn)
-
-    def paper(self) -> Shape:
-        return Shape(rectangle(self.page), self.inks.ground)
+        if box.height > 400:
+            box = Box(
+                max(box.left - 150, MARGIN),
+                box.top,
+                min(box.right + 150, self.page.right - MARGIN),
+                box.bottom,
+            )
+        self.heroes = crowd(target.members, box, self.side, self.chance)
+        odd_one = legible(self.inks.accent, self.inks.ground, 2.5)
+        self.hero_colours = [
+            odd_one if index % 9 == 4 else self.inks.figure for index in reversed(range(len(self.heroes)))
+        ]
+        figures = zip(self.heroes, self.hero_colours, strict=True)
+        self.add("Subject", target.name, *(Shape(figure.path, colour) for figure, colour in figures))

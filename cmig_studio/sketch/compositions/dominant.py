@@ -1,25 +1,29 @@
 """Figures of visual rhetoric in which the source drives the picture."""
 
-from cmig_studio.sketch.colour import blend, contrast, legible, lighter, tone
-from cmig_studio.sketch.geometry import Box, about, curve, disc, joined, polar, polygon, rectangle, shift
-from cmig_studio.sketch.glyph import Glyph, Placed
+from itertools import cycle
+
+from cmig_studio.sketch.colour import contrast, legible, lighter, tone
+from cmig_studio.sketch.geometry import Box, about, disc, joined, polar, polygon, rectangle, shift
+from cmig_studio.sketch.glyph import Placed
+from cmig_studio.sketch.multiples import mosaic
 from cmig_studio.sketch.roles import Role
 from cmig_studio.sketch.scene import Item, Shape
-from cmig_studio.sketch.stage import Stage
+from cmig_studio.sketch.stage import MARGIN, Stage
 
 
 def made_of(stage: Stage, target: Role, source: Role) -> None:
     """The target, built of the source's stuff."""
     inks = stage.inks
-    whole = target.close.fitted(
-        stage.area(0.06, 0.08, 0.94, 1.04) if target.has_portrait else stage.area(0.08, 0.08, 0.92, 0.92),
-        down=1 if target.has_portrait else 0.5,
-    )
-    stage.star(target.name, whole)
-    colours = [legible(colour, inks.figure, 3) for colour in (inks.bold, inks.bold, inks.bold, inks.ground)]
-    radii = (min(whole.glyph.core.radius * 0.6, 0.15), 0.09, 0.062, 0.042, 0.027)
-    pieces = _mosaic(stage, whole, (source.glyph,), radii, colours, turn=28, spread=0.94)
-    stage.add("Subject", source.name, *pieces, clip=whole.path)
+    if target.has_portrait:
+        whole = target.close.fitted(stage.area(0.06, 0.08, 0.94, 1.04))
+    else:
+        whole = target.close.fitted(stage.area(0.08, 0.08, 0.92, 0.92), down=0.5)
+    # Small pieces glare on a light figure, so there the figure itself takes the source's colour.
+    base = inks.bold if inks.figure == inks.light and inks.bold != inks.dark else inks.figure
+    stage.star(target.name, whole, base)
+    colours = [legible(inks.bold, base, 3)] * 3 + [legible(inks.light, base, 1.5)]
+    radii = (min(whole.glyph.core.radius * 0.55, 0.14), 0.09, 0.066, 0.048, 0.033)
+    _scatter(stage, source.name, mosaic(whole, (source.glyph,), radii, 28, stage.chance), colours)
 
 
 def shaped_as(stage: Stage, target: Role, source: Role) -> None:
@@ -28,10 +32,16 @@ def shaped_as(stage: Stage, target: Role, source: Role) -> None:
     whole = source.glyph.fitted(stage.area(0.06, 0.07, 0.94, 0.93), down=0.5)
     colour = legible(inks.bold, inks.figure, 3.2)
     stage.star(source.name, whole, colour)
-    radii = (0.042, 0.033) if target.members else (0.075, 0.05, 0.033)
-    members = target.members or (target.glyph,)
-    colours = [inks.figure] * 6 + [inks.on(inks.figure)]
-    stage.add("Subject", target.name, *_mosaic(stage, whole, members, radii, colours, turn=4, spread=1.12))
+    radii = (0.045, 0.033) if target.members else (0.08, 0.055, 0.035)
+    figures = mosaic(whole, target.members or (target.glyph,), radii, 4, stage.chance)
+    # Upright figures are slim, so they can stand taller than their circles.
+    slim = [
+        figure.changed(about(figure.box.centre, wider=1.3, taller=1.3))
+        if figure.glyph.ratio < 0.65
+        else figure
+        for figure in figures
+    ]
+    _scatter(stage, target.name, slim, [inks.figure])
 
 
 def casts_shadow(stage: Stage, target: Role, source: Role) -> None:
@@ -40,10 +50,14 @@ def casts_shadow(stage: Stage, target: Role, source: Role) -> None:
     stage.floor(wall, tone(inks.ground, 2.2))
     shadow = source.glyph.fitted(stage.area(0.1 if stage.tall else 0.28, 0.08, 0.91, wall + 0.005))
     shadow = shadow.changed(about(shadow.box.foot, lean=0.05 * stage.side))
-    spot = stage.cast(target, stage.area(0.07, 0.56, 0.5 if _needs_width(target) or stage.tall else 0.36, 0.93))
+    spot = stage.cast(
+        target, stage.area(0.07, 0.56, 0.5 if _needs_width(target) or stage.tall else 0.36, 0.93)
+    )
     base, reach = shadow.box.foot, min(shadow.box.width * 0.3, 170)
     spill = polygon(spot.foot - spot.width * 0.2, base - reach, base + reach, spot.foot + spot.width * 0.2)
-    stage.add("Setting", source.name, Shape(spill, inks.bold), *stage.look.shape(shadow.path, inks.bold, inks))
+    stage.add(
+        "Setting", source.name, Shape(spill, inks.bold), *stage.look.shape(shadow.path, inks.bold, inks)
+    )
 
 
 def contains(stage: Stage, target: Role, source: Role) -> None:
@@ -69,7 +83,9 @@ def replaces_part(stage: Stage, target: Role, source: Role) -> None:
     room = Box.standing(collar, 560 if source.head else 760, min(collar.imag - 90, 660))
     head = (source.head or source.glyph).fitted(room)
     head = head.changed(shift(collar + 30j - _neck(head)))
-    stage.star(source.name, head, inks.bold)
+    overhang = max(abs(edge - collar.real) for edge in (head.box.left, head.box.right))
+    scale = min(1, (stage.page.width / 2 - MARGIN) / overhang)
+    stage.star(source.name, head.changed(about(collar, wider=scale, taller=scale)), inks.bold)
     stage.star(target.name, shoulders)
 
 
@@ -81,19 +97,20 @@ def emerges(stage: Stage, target: Role, source: Role) -> None:
     else:
         stage.floor(0.9)
         spot = stage.cast(target, stage.area(0.08, 0.6, 0.6 if _needs_width(target) else 0.46, 0.93))
-    centre = stage.point(0.62, 0.32)
+    centre = stage.point(0.61, 0.35)
     mouth, far = spot.at(0.5, 0.45), (centre - spot.at(0.5, 0.45)) * 6
     beam = stage.panel(
-        polygon(mouth, mouth + far * polar(1, -0.1), mouth + far * polar(1, 0.1)), inks.faint(1.1) if inks.pale else tone(inks.ground, 2.2)
+        polygon(mouth, mouth + far * polar(1, -0.1), mouth + far * polar(1, 0.1)),
+        inks.faint(1.1) if inks.pale else tone(inks.ground, 2.2),
     )
     colour = legible(inks.bold, beam, 1.6)
-    big = source.glyph.within(centre, 290, degrees=8 * stage.side)
+    big = source.glyph.within(centre, 315, degrees=8 * stage.side)
     sparks = [
         Shape(
-            source.glyph.within(centre + polar(reach, 0.25 - turns * stage.side), size, 30 * turns).path,
+            source.glyph.within(centre + polar(reach, 0.25 + turns * stage.side), size, 30 * turns).path,
             colour,
         )
-        for reach, turns, size in ((370, 0.04, 50), (400, -0.27, 62), (410, 0.13, 34))
+        for reach, turns, size in ((400, -0.07, 52), (420, -0.15, 32), (430, 0.67, 40))
         if source.glyph.compact
     ]
     stage.add("Setting", source.name, *sparks, *stage.figure(big, colour))
@@ -135,12 +152,14 @@ def contrast_of_scale(stage: Stage, target: Role, source: Role) -> None:
     """A small target faces a source that towers over the horizon."""
     inks = stage.inks
     stage.floor(0.8, inks.figure, rise=60)
-    room = stage.area(0.08, -0.05, 0.92, 0.6) if stage.tall else stage.area(0.28, 0.07, 0.94, 0.815)
+    room = stage.area(0.08, 0.06, 0.92, 0.62) if stage.tall else stage.area(0.28, 0.07, 0.94, 0.815)
     giant = source.glyph.fitted(room, down=0.3 if source.glyph.ratio > 1.3 and not stage.tall else 1)
     stage.star(source.name, giant, inks.bold)
     spot = stage.area(0.06, 0.6 if stage.tall else 0.48, 0.46 if _needs_width(target) else 0.33, 0.82)
     stage.add(
-        "Foreground", target.name, *stage.figure(target.glyph.fitted(spot), inks.figure, knock_out=inks.ground)
+        "Foreground",
+        target.name,
+        *stage.figure(target.glyph.fitted(spot), inks.figure, knock_out=inks.ground),
     )
 
 
@@ -166,17 +185,16 @@ def multitude(stage: Stage, target: Role, source: Role) -> None:
 
 def half_and_half(stage: Stage, target: Role, source: Role) -> None:
     """One half of each, joined down the middle."""
-    inks, middle = stage.inks, stage.page.centre.real
-    room = Box.around(stage.page.centre, 800, 760)
-    height = min(role.glyph.fitted(room).box.height for role in (target, source))
-    room = Box.around(stage.page.centre, 800, height)
-    halves = [Box(stage.bleed.left, stage.bleed.top, middle, stage.bleed.bottom)]
-    halves.append(Box(middle, stage.bleed.top, stage.bleed.right, stage.bleed.bottom))
-    near, far = halves[:: stage.side]
-    field = stage.panel(rectangle(far), inks.bold)
+    inks, centre, bleed = stage.inks, stage.page.centre, stage.bleed
+    height = min(role.glyph.fitted(Box.around(centre, 800, 760)).box.height for role in (target, source))
+    field = stage.panel(
+        rectangle(Box.around(centre + bleed.width / 2 * stage.side, bleed.width, bleed.height)), inks.bold
+    )
     other = inks.ground if contrast(inks.ground, field) > 2.8 else inks.on(field)
-    for role, half, colour in ((target, near, inks.figure), (source, far, other)):
-        stage.star(role.name, role.glyph.fitted(room), colour, rectangle(half))
+    for role, outward, colour in ((target, -stage.side, inks.figure), (source, stage.side, other)):
+        whole = role.glyph.fitted(Box.around(centre, 800, height))
+        half = Box.around(0.5 + outward + 0.5j, 2, 4)
+        stage.star(role.name, Placed(whole.glyph, whole.transform, half), colour)
 
 
 def stands_on(stage: Stage, target: Role, source: Role) -> None:
@@ -194,7 +212,7 @@ def stands_on(stage: Stage, target: Role, source: Role) -> None:
 def spelled_out(stage: Stage, target: Role, source: Role) -> None:
     """A source with no pictogram fills the page as type."""
     inks = stage.inks
-    stage.wall_of_type(source, (inks.bold, inks.bold, inks.faint(1.6), inks.faint(0.9)))
+    stage.wall_of_type(source, [inks.bold, inks.bold, inks.faint(1.6), inks.faint(0.9)])
     stage.floor(0.88, inks.bold)
     stage.cast(target, stage.area(0.22, 0.42, 0.78, 0.885))
 
@@ -213,19 +231,6 @@ def _needs_width(target: Role) -> bool:
     return bool(target.members) or target.glyph.ratio > 1.6
 
 
-def _mosaic(
-    stage: Stage, whole: Placed, pieces: tuple[Glyph, ...], radii: tuple[float, ...], colours: list[str],
-    turn: float, spread: float,
-) -> list[Item]:  # fmt: skip
-    chance, shapes = stage.chance, []
-    for index, circle in enumerate(map(whole.on_page, whole.glyph.mask.packed(radii))):
-        piece = chance.choice(pieces).within(
-            circle.centre, circle.radius * spread, chance.uniform(-turn, turn)
-        )
-        shapes.append(Shape(piece.path, chance.choice(colours) if index else colours[0]))
-    return list(shapes)
-
-
 def _highest_near_middle(placed: Placed) -> complex:
     box = placed.box
     points = (box.at(across, down / 60) for down in range(60) for across in (0.5, 0.44, 0.56, 0.38, 0.62))
@@ -241,3 +246,7 @@ def _neck(placed: Placed) -> complex:
         if len(row) > 4:
             return row[len(row) // 2]
     return placed.box.foot
+
+
+def _scatter(stage: Stage, name: str, pieces: list[Placed], colours: list[str]) -> None:
+    stage.add("Subject", name, *(Shape(piece.path, colour) for piece, colour in zip(pieces, cycle(colours))))

@@ -7,10 +7,8 @@ from cmig_studio.sketch.geometry import (
     Box,
     about,
     arc,
-    curve,
     disc,
     joined,
-    line,
     polar,
     polygon,
     rectangle,
@@ -87,12 +85,12 @@ def solid(stage: Stage, mark: Mark) -> None:
     """Given depth, like a block."""
     thickness = min(hero.core.radius for hero in stage.heroes)
     depth = min(thickness * 0.3 + 4, 46) * (0.4 + 0.6 * mark.force)
-    path, steps = joined(hero.path for hero in stage.heroes), 1 if stage.crowded else 2 + int(depth / 5)
-    side = lighter(stage.hero_colour, 0.24 if to_lch(stage.hero_colour).lightness < 0.45 else -0.2)
-    offsets = (depth * step / steps * complex(stage.side, -0.6) for step in range(steps, 0, -1))
-    stage.layers["Subject"].insert(
-        0, Group(mark.attribute, [Shape(shift(by).map(path), side) for by in offsets])
-    )
+    steps, sides = 1 if stage.crowded else 2 + int(depth / 5), list[Item]()
+    offsets = [depth * step / steps * complex(stage.side, -0.6) for step in range(steps, 0, -1)]
+    for hero, colour in zip(stage.heroes, stage.hero_colours, strict=True):
+        shade = lighter(colour, 0.24 if to_lch(colour).lightness < 0.45 else -0.2)
+        sides.append(Group("Side", [Shape(shift(by).map(hero.path), shade) for by in offsets], hero.clip))
+    stage.layers["Subject"].insert(0, Group(mark.attribute, sides))
 
 
 def fracture(stage: Stage, mark: Mark) -> None:
@@ -162,8 +160,9 @@ def hollow(stage: Stage, mark: Mark) -> None:
     stage.cut(mark.attribute, rectangle(Box(bleed.left, level, bleed.right, bleed.bottom)))
     width, edges = 4 if stage.crowded else 6 + focus.size / 80, list[Item]()
     for hero, colour in zip(stage.heroes, stage.hero_colours, strict=True):
-        edges += [Shape(hero.path, colour, stroke=width), Shape(hero.path, blend(colour, stage.inks.ground, 0.85))]
-    stage.layers["Subject"].insert(0, Group("Edge", edges))
+        drained = Shape(hero.path, blend(colour, stage.inks.ground, 0.85))
+        edges.append(Group("Edge", [Shape(hero.path, colour, stroke=width), drained], hero.clip))
+    stage.layers["Subject"][:0] = edges
 
 
 def drip(stage: Stage, mark: Mark) -> None:

@@ -9,7 +9,7 @@ class Mark(Struct, frozen=True):
     attribute: str
     # The leading attribute's ink is the accent; later ones are quieter.
     ink: str
-    # From 1 for a leading attribute down to about a third.
+    # From 1 for a leading attribute down to 0.4.
     force: float
     chance: Random
 

@@ -15,13 +15,18 @@ from cmig_studio.sketch.treatments.mark import Mark
 def _fill(stage: Stage, mark: Mark, *tones: list[QPainterPath], darken: bool = False) -> None:
     """Each further list of shapes is a step stronger."""
     field = stage.free_field()
-    step = (0.55 + 0.8 * mark.force + 0.3 * (field.clip is not None)) / len(tones) ** 0.55
+    step = (0.75 + 1.0 * mark.force**3 + 0.3 * (field.clip is not None)) / len(tones) ** 0.55
     dimming = 0.042 if to_lch(field.colour).lightness > 0.88 else 0.065
     shapes: list[Item] = []
+    if darken and field.clip is not None:
+        # A small area may lie wholly in the light, and must still show the attribute.
+        shapes.append(Shape(field.clip, lighter(field.colour, -dimming * 0.8)))
     for level, paths in enumerate(tones, 1):
-        colour = lighter(field.colour, -dimming * step * level) if darken else tone(field.colour, step * level)
+        colour = (
+            lighter(field.colour, -dimming * step * level) if darken else tone(field.colour, step * level)
+        )
         shapes += [Shape(path, colour) for path in paths]
-    stage.add(field.layer, mark.attribute, *shapes, clip=field.clip)
+    stage.print_on(field, mark.attribute, shapes)
 
 
 def _ribbon(edge: Callable[[float, float], complex], steps: int) -> QPainterPath:

@@ -14,11 +14,9 @@ from cmig_studio.sketch.geometry import (
     joined,
     line,
     polar,
-    polygon,
     rectangle,
     shift,
     spike,
-    without,
 )
 from cmig_studio.sketch.scene import Item, Shape
 from cmig_studio.sketch.stage import MARGIN, Stage
@@ -32,7 +30,7 @@ def open_places(stage: Stage, mark: Mark, most: int, apart: float = 150) -> list
     for _ in range(120):
         place = safe.at(chance.random(), chance.random())
         near = (place + offset for offset in (0, 45, -45, 45j, -45j))
-        covered = focus.holds(place) and (stage.crowded or any(map(stage.covers, near)))
+        covered = focus.holds(place) and any(map(stage.covers, near))
         if (
             not covered
             and place.imag < max(stage.horizon, 600)
@@ -43,14 +41,15 @@ def open_places(stage: Stage, mark: Mark, most: int, apart: float = 150) -> list
 
 
 def sparkle(stage: Stage, mark: Mark) -> None:
-    glints = joined()
+    inks, glints = stage.inks, list[Item]()
     for index, place in enumerate(open_places(stage, mark, 9)):
-        size = (72, 30, 48, 22)[index % 4] * (0.5 + mark.force / 2)
+        size = (72, 34, 50, 26)[index % 4] * (0.5 + mark.force / 2)
         tips = [place + polar(size * (1.25 if corner % 2 else 0.9), corner / 4) for corner in range(5)]
-        glints.moveTo(tips[0].real, tips[0].imag)
+        glint = line(tips[0])
         for tip in tips[1:]:
-            glints.quadTo(place.real, place.imag, tip.real, tip.imag)
-    stage.add("Atmosphere", mark.attribute, Shape(glints, stage.inks.accent))
+            glint.quadTo(place.real, place.imag, tip.real, tip.imag)
+        glints.append(Shape(glint, inks.figure if index % 2 else inks.accent))
+    stage.add("Setting", mark.attribute, *glints)
 
 
 def joy(stage: Stage, mark: Mark) -> None:
@@ -70,11 +69,10 @@ def sharp(stage: Stage, mark: Mark) -> None:
     """Slashes right across the page."""
     focus, heading = stage.focus, polar(1, -0.25 + 0.155 * stage.side)
     slashes = []
-    for offset, reach, width in ((-0.42, 520, 70), (0.05, 700, 130), (0.45, 560, 46))[: mark.count(3)]:
-        through = focus.centre + heading * 1j * offset * max(focus.size, 560)
-        slashes.append(
-            spike(through - heading * stage.page.size, through + heading * reach, width * 1.3 * mark.force)
-        )
+    for offset, reach, width in ((-0.5, 640, 90), (0.1, 800, 130), (0.5, 600, 50))[: mark.count(3)]:
+        through = focus.centre + heading * 1j * stage.side * offset * min(max(focus.size, 560), 760)
+        start = through - heading * stage.page.size
+        slashes.append(spike(start, through + heading * reach, width * (0.35 + mark.force)))
     stage.add("Atmosphere", mark.attribute, Shape(joined(slashes), mark.ink))
 
 
@@ -90,7 +88,7 @@ def chaos(stage: Stage, mark: Mark) -> None:
 
 def noise(stage: Stage, mark: Mark) -> None:
     focus = stage.focus
-    centre, inner = focus.at(0.5, 0.35), min(focus.width / 2 + 45, 360)
+    centre, inner = focus.at(0.5, 0.35), min(focus.width / 2 + 45, stage.page.width / 2 - 140)
     arcs = [
         arc(centre, inner + 46 * ring, middle - 0.07, middle + 0.07)
         for ring in range(mark.count(4))

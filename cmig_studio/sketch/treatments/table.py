@@ -47,12 +47,14 @@ def treat(stage: Stage, qualities: tuple[Quality, ...], variation: int, volume: 
     """Earlier attributes speak louder, and one at most gets the accent: five loud marks leave no picture."""
     treated = [(quality.name, TREATMENTS[quality.treatment]) for quality in qualities if quality.treatment]
     loud = next((draw for _, draw in treated[: 3 if volume == 1 else 1] if draw not in _PATTERNS), None)
+    # A subject of many parts, or one that is cut already, would not survive a deep cut.
+    intricate = stage.crowded or len(stage.layers["Subject"]) > 1
     steps: list[tuple[Callable[[Stage, Mark], None], Mark]] = []
     for rank, (name, draw) in enumerate(treated):
         ink = stage.inks.accent if draw is loud and stage.inks.accent != stage.inks.bold else stage.quiet_ink
         force = max(0.45, volume * _FORCES[min(rank, len(_FORCES) - 1)])
-        if draw in _CUTS and any(earlier in _CUTS for earlier, _ in steps):
-            force *= 0.7
+        if draw in _CUTS and (intricate or any(earlier in _CUTS for earlier, _ in steps)):
+            force = max(0.4, force * 0.7)
         steps.append((draw, Mark(name, ink, force, Random(f"{name} {variation}"))))
     # Patterns keep their rank among themselves, so that the leading one gets the sky.
     for draw, mark in sorted(
