@@ -46,6 +46,8 @@ def import_pictures(
     as_json: Json = False,
 ) -> None:
     """Add PNG, JPEG, WebP, TIFF, AVIF and HEIC pictures to a project."""
+    if archive.is_archive(project):
+        raise BadInput(tr("A zip can only be read. Run `unpack` on it first, and import into the folder."))
     with Studio(project, settings_with(reasoner=reasoner)) as studio:
         metaphor_id = (
             None if metaphor is None else _metaphor_for(studio, entries_from(metaphor, None)[0].text)

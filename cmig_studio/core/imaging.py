@@ -59,10 +59,7 @@ class Header(Struct, frozen=True):
 def file_bytes(picture: bytes | Path) -> bytes:
     if isinstance(picture, bytes):
         return picture
-    # Opening a pipe or a device would never return.
-    if not os.path.isfile(picture):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
-        raise BadInput(tr("There is no picture file at {path}.").format(path=picture))
-    if picture.stat().st_size > MAX_PICTURE_BYTES:
+    if _plain_file(picture).stat().st_size > MAX_PICTURE_BYTES:
         message = tr("The file is larger than the limit of {size} MB.")
         raise BadInput(message.format(size=MAX_PICTURE_BYTES // 1_000_000))
     return read_bytes(picture, MAX_PICTURE_BYTES)
@@ -125,18 +122,23 @@ def png_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
 @contextmanager
 def opened(picture: bytes | Path) -> Iterator[Image.Image]:
     """The picture as stored. A failure to decode it inside the block is a `BadInput`."""
-    file = io.BytesIO(picture) if isinstance(picture, bytes) else picture
+    file = io.BytesIO(picture) if isinstance(picture, bytes) else _plain_file(picture)
     try:
         with Image.open(file, formats=_formats()) as image:
             if image.width * image.height > MAX_PIXELS:
                 message = tr("The picture has more than the limit of {count} megapixels.")
                 raise BadInput(message.format(count=MAX_PIXELS // 1_000_000))
             yield image
-    except FileNotFoundError:
-        raise BadInput(tr("The picture's file is missing.")) from None
     except _DAMAGE:
         message = tr("The file is damaged, or is not a PNG, JPEG, WebP, TIFF, AVIF or HEIC picture.")
         raise BadInput(message) from None
+
+
+def _plain_file(path: Path) -> Path:
+    """Opening a pipe or a device would never return."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+        raise BadInput(tr("The picture's file is missing."))
+    return path
 
 
 @cache

@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, TiffImagePlugin
 from cmig_studio.core import imaging
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
+from cmig_studio.export.heif import repack_heif
 from cmig_studio.export.metadata import EXIF_FOLDER, USER_COMMENT
 
 _PNG_KEPT = b"IHDR PLTE tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs IDAT".split()
@@ -36,13 +37,13 @@ class Labels(Struct, frozen=True):
 
 
 def repack(data: bytes, labels: Labels) -> bytes:
-    """A HEIC picture comes back as a JPEG, since there is no free encoder to write one."""
     with imaging.opened(data) as image:
         suffix, exif = imaging.SUFFIXES[image.format or ""], Image.Exif()
         if suffix == "tif":
             return _tiff(data, labels)
         if suffix in ("avif", "heic"):
-            return _recompressed(data, suffix, labels)
+            # These formats keep their rotation apart from EXIF.
+            return repack_heif(data, _bare(_add_comment(exif, labels)), labels.xmp)
         if (turn := imaging.orientation(image)) != 1:
             exif[ExifTags.Base.Orientation] = turn
         if suffix == "png":
@@ -134,6 +135,8 @@ def _tiff(data: bytes, labels: Labels) -> bytes:
         new[TiffImagePlugin.XMP] = labels.xmp
     strips = TiffImagePlugin.STRIPOFFSETS in old
     places, sizes = (273, 279) if strips else (324, 325)
+    if sum(old[sizes]) > 16 * len(data):
+        raise ValueError("The strips overlap")
     parts = [data[at : at + size] for at, size in zip(old[places], old[sizes], strict=True)]
     new.tagtype[places] = new.tagtype[sizes] = 4
     new[places] = tuple(accumulate(map(len, parts[:-1]), initial=0))
@@ -142,14 +145,3 @@ def _tiff(data: bytes, labels: Labels) -> bytes:
         start = len(header) + len(new.tobytes(len(header)))
         new[places] = tuple(start + at for at in new[places])
     return b"".join([header, new.tobytes(len(header)), *parts])
-
-
-def _recompressed(data: bytes, suffix: str, labels: Labels) -> bytes:
-    file = io.BytesIO()
-    if suffix == "heic":
-        imaging.decode(data).save(file, "JPEG", quality=95, subsampling=0)
-        return repack(file.getvalue(), labels)
-    exif = _bare(_add_comment(Image.Exif(), labels))
-    options = {"quality": 92, "subsampling": "4:4:4", "speed": 8, "xmp": labels.xmp, "exif": exif}
-    imaging.decode_with_alpha(data).save(file, "AVIF", **options)
-    return file.getvalue()

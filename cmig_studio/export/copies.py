@@ -12,14 +12,14 @@ from cmig_studio.export.parameters import write_parameters
 Form = Literal["client", "working", "original"]
 
 
-def copy_of(item: Item, form: Form) -> tuple[bytes, str]:
-    """The file's bytes and its suffix."""
+def copy_of(item: Item, form: Form) -> bytes:
+    """Always in the format that the picture is stored in."""
     from cmig_studio.core import imaging
     from cmig_studio.export.containers import Labels, repack
 
     picture, data = item.picture, imaging.file_bytes(item.image)
     if form == "original":
-        return data, picture.suffix
+        return data
     label = ai_label(replace(item, image=data))
     if form == "client":
         labels = Labels(write_xmp(label))
@@ -30,4 +30,4 @@ def copy_of(item: Item, form: Form) -> tuple[bytes, str]:
             labels = Labels(write_xmp(label, stars), parameters, {CHUNK: lineage.decode()})
         else:
             labels = Labels(write_xmp(label, stars, lineage), parameters)
-    return repack(data, labels), "jpg" if picture.suffix == "heic" else picture.suffix
+    return repack(data, labels)

@@ -3,6 +3,7 @@
 import base64
 import re
 from contextlib import suppress
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
@@ -48,13 +49,14 @@ def read_embedded(data: bytes) -> Embedded:
     from cmig_studio.core import imaging
 
     with imaging.opened(data) as image:
-        # A PNG's text may follow its pixels.
-        if image.format == "PNG":
+        is_png = image.format == "PNG"
+        if is_png and _has_late_metadata(data):
             image.load()
         texts = {key: value for key, value in image.info.items() if isinstance(value, str)}
         packet = image.info.get("xmp") or b""
-        tags = imaging.exif_tags(image)
-        comment = _user_comment(image)
+        # Asked for EXIF that it has not met, Pillow decodes a whole PNG to look for it.
+        has_exif = "exif" in image.info or not is_png
+        tags, comment = (imaging.exif_tags(image), _user_comment(image)) if has_exif else ({}, "")
     xmp = packet.decode(errors="replace") if isinstance(packet, bytes) else str(packet)
     lineage = _lineage(texts.get(CHUNK, ""), xmp)
     label = _declared_label(data)
@@ -84,6 +86,13 @@ def write_xmp(label: AiLabel, stars: int = 0, lineage: bytes = b"") -> bytes:
         f' xmlns:Iptc4xmpExt="http://iptc.org/std/Iptc4xmpExt/2008-02-29/">{body}'
         '</rdf:Description></rdf:RDF></x:xmpmeta><?xpacket end="w"?>'
     ).encode()
+
+
+def _has_late_metadata(png: bytes) -> bool:
+    from cmig_studio.core.imaging import png_chunks
+
+    kinds = dropwhile(b"IDAT".__ne__, (kind for kind, _ in png_chunks(png)))
+    return any(kind in (b"tEXt", b"iTXt", b"zTXt", b"eXIf") for kind in kinds)
 
 
 def _property(xmp: str, name: str) -> str:

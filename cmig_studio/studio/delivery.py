@@ -129,7 +129,7 @@ class Delivery:
 
         studio = self._studio
         return write_table(
-            (each, self._document.reasoning_of(each), studio.scores_of(each)) for each in pictures
+            (each, self._document.reasoning_of(each), studio.opinions.scores(each)) for each in pictures
         )
 
     def _copy(
@@ -144,9 +144,9 @@ class Delivery:
                 item = self._item(picture)
                 copy = copy_of(item, form)
             if copy:
-                stem, (data, suffix) = picture_stem(item), copy
+                stem = picture_stem(item)
                 stems[stem] += 1
-                delivered.files.append(write_new(folder, stem, suffix, data, stems[stem]))
+                delivered.files.append(write_new(folder, stem, picture.suffix, copy, stems[stem]))
 
     def _set(self, product: "Product", pictures: list[Picture], delivered: Delivered, task: Task) -> bytes:
         from cmig_studio.export.deck.press import press
@@ -185,8 +185,9 @@ class Delivery:
             metaphors = document.metaphors() + document.metaphors(trashed=True)
             versions = [version for each in metaphors for version in document.versions(each.id)]
             pictures = document.pictures() + document.pictures(trashed=True)
-        # A tab that nothing was typed in is no part of the project.
-        written = [each for each in metaphors if each != Metaphor(each.id)]
+        # An untouched tab is no part of the project.
+        pictured = {each.metaphor for each in pictures}
+        written = [each for each in metaphors if each != Metaphor(each.id) or each.id in pictured]
         archive.pack(path, [document.project, *written, *versions, *pictures], image, task)
         delivered.files.append(path)
 

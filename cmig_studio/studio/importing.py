@@ -109,6 +109,10 @@ class Importer:
             recipe = self._by_hand(version.reasoning, strategy, embedded)
         else:
             recipe = _with_parameters(Recipe(), embedded)
+            with self._document.lock:
+                # A tab that nothing was typed in is not on the disk yet.
+                if self._document.metaphor(metaphor.id) == Metaphor(metaphor.id):
+                    self._document.store(Metaphor(metaphor.id))
         picture = Picture(
             metaphor=version.metaphor if version else metaphor.id,
             version=version.id if version else None,
@@ -149,9 +153,11 @@ class Importer:
 
 def _files(sources: Iterable[Source]) -> Iterator[Path | bytes]:
     for source in sources:
-        file = source if isinstance(source, bytes) else Path(source)
-        inside = sorted(file.glob("[!.]*")) if isinstance(file, Path) and os.path.isdir(file) else []  # noqa: PTH112
-        yield from [each for each in inside if each.suffix.lower() in PICTURE_SUFFIXES] or [file]
+        if isinstance(source, bytes):
+            yield source
+            continue
+        inside = sorted(Path(source).glob("[!.]*")) if os.path.isdir(source) else []  # noqa: PTH112
+        yield from [each for each in inside if each.suffix.lower() in PICTURE_SUFFIXES] or [Path(source)]
 
 
 def _same_metaphor(one: Reasoning, other: Reasoning) -> bool:

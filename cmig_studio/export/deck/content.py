@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from cmig_studio.core.i18n import tr, trn
 from cmig_studio.core.picture import Picture, Pin
 from cmig_studio.core.project import Note, Project
-from cmig_studio.core.reasoning import Reasoning
+from cmig_studio.core.reasoning import DESIGNER, Reasoning
 from cmig_studio.core.strategy import STRATEGIES, strategy_title
 from cmig_studio.export.item import SKETCH, Item
 from cmig_studio.services.keys import redact
@@ -27,7 +27,7 @@ class Plate(Struct, frozen=True, kw_only=True):
     """A picture in a deck."""
 
     id: str
-    # What the client calls it in a reply, such as "2b".
+    # What the client calls it in a reply, such as "2B".
     number: str
     image: Path | bytes
     ratio: float
@@ -108,7 +108,7 @@ def build_deck(project: Project, drafts: Sequence[Draft]) -> Deck:
         _for_client(project.note),
         f"{today.day} {today:%B %Y}",
         concepts,
-        _disclosure([plate for concept in concepts for plate in concept.plates]),
+        " ".join([_disclosure([plate for each in concepts for plate in each.plates]), *_on_words(drafts)]),
     )
 
 
@@ -168,7 +168,7 @@ def _plate(number: str, item: Item, is_ai: bool, title: str) -> Plate:
 
 
 def _letters(index: int) -> str:
-    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("a") + index % 26)
+    return (_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 def _approaches(reasoning: Reasoning) -> dict[str, str]:
@@ -181,6 +181,15 @@ def _approaches(reasoning: Reasoning) -> dict[str, str]:
     }
     source = re.sub("(?i)^(the|an?) ", "", reasoning.source)
     return {strategy: sentence.format(source=source) for strategy, sentence in sentences.items()}
+
+
+def _on_words(drafts: Sequence[Draft]) -> list[str]:
+    """Says so if a language model's words stand in a rationale unedited."""
+    from cmig_studio.reasoning.builtin.reasoner import BuiltinReasoner
+
+    meanings = (each.reasoning.meaning for each in drafts if not each.rationale.strip())
+    authors = {meaning.author for meaning in meanings if meaning} - {"", DESIGNER, BuiltinReasoner.label}
+    return [tr("Some of the wording was drafted with AI.")] if authors else []
 
 
 def _disclosure(plates: list[Plate]) -> str:
@@ -202,8 +211,8 @@ def _disclosure(plates: list[Plate]) -> str:
         (
             sketches,
             trn(
-                "{count} is a sketch, composed from pictograms without an image model.",
-                "{count} are sketches, composed from pictograms without an image model.",
+                "{count} sketch is composed from pictograms, without an image model.",
+                "{count} sketches are composed from pictograms, without an image model.",
                 sketches,
             ),
         ),

@@ -1,17 +1,20 @@
 """Pours blocks of text into a column, a little smaller if need be, and hands back what does not fit."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from cmig_studio.export.deck.page import Badge, Box, Element, Text, Type
+from cmig_studio.export.deck.page import Align, Badge, Box, Element, Text, Type
 from cmig_studio.export.deck.typesetter import Typesetter, runs_right_to_left
 
 BADGE = 17
 INDENT = 26
 SCALES = (1, 0.92, 0.84, 0.76)
 SMALLEST = 9.5
+# From Hebrew to Myanmar, and East Asia: these fill more of a line than Latin does.
+_TALL_SCRIPTS = "[\u0590-\u109f\u3040-\ud7af]"
 
 
 class Block(NamedTuple):
@@ -54,7 +57,7 @@ def pour(setter: Typesetter, blocks: Sequence[Block], box: Box) -> Poured:
             x = box.right - BADGE if mirrored else box.x
             elements.append(Badge(Box(x, top + (block.type.leading - BADGE) / 2, BADGE, BADGE), block.pin))
         place = Box(box.x + indent * (not mirrored), top, box.width - indent, fit.height)
-        align = "right" if block.is_label and mirrored else "start"
+        align: Align = "right" if block.is_label and mirrored else "start"
         elements.append(Text(place, fit.text, block.type, align, block.is_title))
         bottom = place.bottom
         if fit.rest:
@@ -68,6 +71,8 @@ def largest_that_fits(
     setter: Typesetter, text: str, sizes: Sequence[Type], width: float, height: float
 ) -> Type:
     """A heading's type: the first at which it fits with no word broken, else the last."""
+    if re.search(_TALL_SCRIPTS, text):
+        sizes = [replace(type, leading=round(type.size * 1.4)) for type in sizes]
     longest = max(text.split(), key=len, default="")
 
     def fits(type: Type) -> bool:

@@ -1,6 +1,7 @@
 """The deck's pages: a cover, then each concept large, its strategies side by side and its other pictures."""
 
 import math
+import statistics
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -17,7 +18,9 @@ MEASURE = WIDTH - 2 * MARGIN
 FOOT = 503
 # The room for pictures and text under a heading.
 BODY = Box(MARGIN, 112, MEASURE, 374)
-ON_THE_COVER, IN_A_GRID, IN_THE_OVERVIEW = 4, 8, 4
+UNDER_A_PICTURE = 32
+ON_THE_COVER = IN_THE_OVERVIEW = 4
+SHORT_BRIEF = 400
 
 LABEL = Type(10.5, 14, ink.DARK_ACCENT, strong=True)
 HEADING = Type(22, 28, strong=True)
@@ -83,8 +86,10 @@ class _Layout:
         )
         title = largest_that_fits(setter, deck.title, COVER_TITLES, MEASURE, 144)
         head = pour(setter, [Block(deck.title, title, is_title=True)], Box(MARGIN, 76, MEASURE, 150))
-        blocks = _labelled(tr("The brief"), deck.brief, label, Type(14, 21, ink.PAPER, gap=8))
-        blocks += _labelled(tr("Note"), deck.note, label, replace(NOTE, colour=ink.PAPER))
+        brief = _labelled(tr("The brief"), deck.brief, label, Type(14, 21, ink.PAPER, gap=8))
+        note = _labelled(tr("Note"), deck.note, label, replace(NOTE, colour=ink.PAPER))
+        # A note to the client must not end up behind a whole article.
+        blocks = brief + note if len(deck.brief) < SHORT_BRIEF else note + brief
         leads = [concept.lead for concept in deck.concepts[:ON_THE_COVER]]
         left = MARGIN + (2 * (MEASURE + GUTTER) / 5 + 12 if blocks else 0)
         row = _row(leads, Box(left, 244, WIDTH - MARGIN - left, 224), 10, across=bool(blocks), down=1)
@@ -112,9 +117,8 @@ class _Layout:
         for plate in annotated:
             yield from self._large(dotted(name, tr("A closer look")), concept, plate, [])
         shown = {plate.id for plate in (*concept.compared, *annotated)}
-        left = [plate for plate in others if plate.id not in shown]
-        for group in _even_groups(len(left), IN_A_GRID):
-            yield self._grid(name, concept, [left[index] for index in group])
+        if left := [plate for plate in others if plate.id not in shown]:
+            yield from self._grids(name, concept, left)
 
     def _large(self, name: str, concept: Concept, plate: Plate, story: list[Block]) -> Iterator[Page]:
         page = Page(WIDTH, HEIGHT)
@@ -169,7 +173,7 @@ class _Layout:
         cell = (MEASURE + GUTTER) / len(plates) - GUTTER
         tall = min(280, max(cell / plate.ratio for plate in plates))
         cell = min(cell, max(276, *(tall * plate.ratio for plate in plates)))
-        top = BODY.y + (280 - tall) / 3
+        top = BODY.y + (280 - tall) / 2
         for index, (plate, (name, sentence)) in enumerate(zip(plates, captions, strict=True)):
             room = Box(MARGIN + index * (cell + GUTTER), top, cell, tall)
             page.elements.append(standing(plate, room))
@@ -180,26 +184,31 @@ class _Layout:
                 page, sentence, Box(room.x, bottom + 2, cell - 8, min(47, FOOT - 8 - bottom)), CAPTION
             )
 
-    def _grid(self, name: str, concept: Concept, plates: list[Plate]) -> Page:
-        page = self._headed(dotted(name, tr("More pictures")), concept.title)
-        ratio, below = sorted(plate.ratio for plate in plates)[len(plates) // 2], 30
+    def _grids(self, name: str, concept: Concept, plates: list[Plate]) -> Iterator[Page]:
+        ratio = min(2.4, max(0.66, statistics.median(plate.ratio for plate in plates)))
+        groups = _even_groups(len(plates), 6 if ratio > 1.25 else 10)
+        most = len(groups[0])
 
         def cell(across: int) -> Box:
-            down = math.ceil(len(plates) / across)
-            room = Box(0, 0, (MEASURE + GUTTER) / across - GUTTER, (BODY.height + 10) / down - below)
-            return room.holding(min(2.4, max(0.66, ratio)))
+            height = (BODY.height + 10) / math.ceil(most / across) - UNDER_A_PICTURE
+            return Box(0, 0, (MEASURE + GUTTER) / across - GUTTER, height).holding(ratio)
 
-        across = max(range(len(plates), 0, -1), key=lambda across: cell(across).width)
-        size = cell(across)
-        for index, plate in enumerate(plates):
-            down, along = divmod(index, across)
-            room = replace(
-                size, x=MARGIN + along * (size.width + GUTTER), y=BODY.y + down * (size.height + below)
-            )
-            page.elements.append(standing(plate, room))
-            caption = dotted(plate.number, plate.treatment, plate.origin)
-            self._write(page, caption, Box(room.x, room.bottom + 6, room.width + GUTTER / 2, 24), SMALL)
-        return page
+        across = max(range(most, 0, -1), key=lambda across: cell(across).width)
+        width, height = cell(across).width, cell(across).height
+        for group in groups:
+            page = self._headed(dotted(name, tr("More pictures")), concept.title)
+            for index, plate in enumerate(plates[group.start : group.stop]):
+                down, along = divmod(index, across)
+                room = Box(
+                    MARGIN + along * (width + GUTTER),
+                    BODY.y + down * (height + UNDER_A_PICTURE),
+                    width,
+                    height,
+                )
+                page.elements.append(standing(plate, room))
+                caption = dotted(plate.number, plate.treatment, plate.origin)
+                self._write(page, caption, Box(room.x, room.bottom + 6, width + GUTTER / 2, 24), SMALL)
+            yield page
 
     def _continued(self, label: str, title: str, blocks: list[Block]) -> Iterator[Page]:
         width = (MEASURE - 2 * GUTTER) / 2

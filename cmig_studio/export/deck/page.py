@@ -11,6 +11,9 @@ NIGHT, MIST = "#161616", "#b0b0b0"
 ACCENT, DARK_ACCENT = "#f3b44e", "#96600a"
 HAIRLINE = 0.5
 
+# "start" is the right edge for a script that runs from right to left.
+Align = Literal["start", "left", "right"]
+
 
 class Box(Struct, frozen=True):
     x: float
@@ -49,8 +52,7 @@ class Text(Struct, frozen=True):
     # Paragraphs, one a line.
     text: str
     type: Type
-    # "start" is the right edge for a script that runs from right to left.
-    align: Literal["start", "left", "right"] = "start"
+    align: Align = "start"
     is_title: bool = False
 
 

@@ -80,9 +80,9 @@ class _Writer:
                 case Text():
                     self._text(element)
                 case Photo():
-                    self._image(f"P{element.plate.id}", element.box)
                     if element.edge:
-                        self._panel(Panel(element.box, stroke=element.edge))
+                        self._panel(Panel(element.box, stroke=element.edge, thickness=2 * ink.HAIRLINE))
+                    self._image(f"P{element.plate.id}", element.box)
                 case Panel():
                     self._panel(element)
                 case Badge():

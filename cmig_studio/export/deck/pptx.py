@@ -80,7 +80,7 @@ def _place(box: Box) -> list[Length]:
 
 
 def _colour(colour: str) -> RGBColor:
-    return RGBColor(*bytes.fromhex(colour[1:]))
+    return RGBColor.from_string(colour[1:])
 
 
 def _fill(fill: Any, colour: str) -> None:

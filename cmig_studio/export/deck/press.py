@@ -16,7 +16,7 @@ from cmig_studio.core.errors import StudioError
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.task import Task
 from cmig_studio.export.deck.content import Deck
-from cmig_studio.local.process import NO_WINDOW
+from cmig_studio.local.hardware import NO_WINDOW
 
 Product = Literal["pdf", "pptx", "sheet"]
 # What a frozen build's entry point answers by running this package.

@@ -2,10 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -20,7 +17,15 @@ DISPLAY_SIZE = 20
 BALANCED_LINES = 4
 # No line holds more characters to the em, even of narrow letters.
 _DENSEST = 5
-_FLAGS = QTextLayout.GlyphRunRetrievalFlag
+# Fonts that suit Inter better than a system's first choice, by the characters that call for them.
+# Kana and Hangul come before the characters that their languages share with Chinese, but draw differently.
+_COMPANIONS = {
+    "[\u0600-\u06ff]": ("Noto Sans Arabic", "Geeza Pro", "Segoe UI"),
+    "[\u0590-\u05ff]": ("Noto Sans Hebrew", "Arial Hebrew", "Segoe UI"),
+    "[\u3040-\u30ff]": ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic"),
+    "[\uac00-\ud7af]": ("Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"),
+    "[\u4e00-\u9fff]": ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei"),
+}
 
 
 class Cluster(NamedTuple):
@@ -28,10 +33,10 @@ class Cluster(NamedTuple):
 
     text: str
     x: float
-    advance: float
+    advance: int
     font: QRawFont
     # Each glyph's index, and its place from the cluster's origin.
-    glyphs: tuple[tuple[int, float, float], ...]
+    glyphs: tuple[tuple[int, int, int], ...]
 
 
 class Line(NamedTuple):
@@ -90,8 +95,10 @@ class Typesetter:
         layout = self._broken(paragraph, type, width)
         if 1 < layout.lineCount() <= BALANCED_LINES:
             layout = self._evened(layout, paragraph, type, width)
-        shaped = [list(_clusters(layout.lineAt(index), paragraph)) for index in range(layout.lineCount())]
-        self.unknown.update(each.text for line in shaped for each in line if each.glyphs[0][0] == 0)
+        shaped = [_clusters(layout, layout.lineAt(index), paragraph) for index in range(layout.lineCount())]
+        self.unknown.update(
+            each.text for line in shaped for each in line if any(not glyph for glyph, _, _ in each.glyphs)
+        )
         return [_line(clusters, type) for clusters in shaped]
 
     def _evened(self, layout: QTextLayout, paragraph: str, type: Type, width: float) -> QTextLayout:
@@ -112,7 +119,7 @@ class Typesetter:
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         ways = Qt.LayoutDirection
         option.setTextDirection(ways.RightToLeft if runs_right_to_left(paragraph) else ways.LeftToRight)
-        layout = QTextLayout(_with_curled_quotes(paragraph), self._font(type))
+        layout = QTextLayout(_with_curled_quotes(paragraph), self._font(type, paragraph))
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
         layout.beginLayout()
@@ -121,16 +128,23 @@ class Typesetter:
         layout.endLayout()
         return layout
 
-    def _font(self, type: Type) -> QFont:
-        font = QFont(self._family)
+    def _font(self, type: Type, paragraph: str) -> QFont:
+        wanted = (
+            name for script, names in _COMPANIONS.items() if re.search(script, paragraph) for name in names
+        )
+        font = QFont([self._family, *filter(QFontDatabase.hasFamily, wanted)])
+        # Inter would turn the end of a tag or a comment into an arrow.
+        if re.search("<[-=]|[-=]>", paragraph):
+            font.setFeature(QFont.Tag("calt"), 0)
         font.setPixelSize(EM)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        # Inter takes its weight from the axis, and the fonts that fill in for it from `setWeight`.
+        # Inter takes its weight from the axis, and the fonts that fill in for it from these.
         if self._is_inter:
             font.setVariableAxis(QFont.Tag("wght"), 600 if type.strong else 400)
             font.setVariableAxis(QFont.Tag("opsz"), 32 if type.size >= DISPLAY_SIZE else 14)
         if type.strong:
-            font.setWeight(QFont.Weight.DemiBold if self._is_inter else QFont.Weight.Bold)
+            font.setWeight(QFont.Weight.Bold)
+            font.setStyleName("Bold")
         return font
 
 
@@ -150,20 +164,46 @@ def _sliced(text: str, start: int, end: int) -> str:
     return text.encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le", errors="ignore")
 
 
-def _clusters(line: QTextLine, paragraph: str) -> Iterator[Cluster]:
-    start, length = line.textStart(), line.textLength()
-    fonts: dict[int, QRawFont] = {}
-    glyphs: dict[int, list[tuple[int, float, float]]] = defaultdict(list)
-    for run in line.glyphRuns(start, length, _FLAGS.RetrieveAll):
-        for glyph, place, index in zip(run.glyphIndexes(), run.positions(), run.stringIndexes(), strict=True):
-            fonts[index] = run.rawFont()
-            glyphs[index].append((glyph, place.x(), place.y() - line.y() - line.ascent()))
-    for index, end in pairwise([*sorted(glyphs), start + length]):
-        font, x = fonts[index], min(left for _, left, _ in glyphs[index])
-        advances = font.advancesForGlyphIndexes([glyph for glyph, _, _ in glyphs[index]])
-        right = max(left + advance.x() for (_, left, _), advance in zip(glyphs[index], advances, strict=True))
-        placed = tuple((glyph, round(left - x), round(y)) for glyph, left, y in glyphs[index])
-        yield Cluster(_sliced(paragraph, index, end), x, round(right - x), font, placed)
+def _clusters(layout: QTextLayout, line: QTextLine, paragraph: str) -> list[Cluster]:
+    """Asks for one character at a time: a run's own string indexes are wrong where fonts change."""
+    clusters: list[Cluster] = []
+    start, baseline = line.textStart(), line.y() + line.ascent()
+    seen: set[tuple[int, float, float]] = set()
+    while start < line.textStart() + line.textLength():
+        end = layout.nextCursorPosition(start)
+        text, joined = _sliced(paragraph, start, end), False
+        for run in line.glyphRuns(start, end - start):
+            found = [
+                (glyph, at.x(), at.y() - baseline)
+                for glyph, at in zip(run.glyphIndexes(), run.positions(), strict=True)
+            ]
+            # The later characters of a ligature give its glyph again.
+            if new := [each for each in found if each not in seen]:
+                clusters.append(_cluster("" if joined else text, run.rawFont(), new))
+                joined = True
+            seen.update(found)
+        if clusters and not joined and text.strip():
+            clusters[-1:] = _with_more_text(clusters[-1], text)
+        start = end
+    return clusters
+
+
+def _with_more_text(ligature: Cluster, text: str) -> list[Cluster]:
+    """PDF readers reverse right-to-left text letter by letter, so there each letter gets half of the room."""
+    if not runs_right_to_left(text):
+        return [ligature._replace(text=ligature.text + text)]
+    half = ligature.advance // 2
+    glyphs = tuple((glyph, x - half, y) for glyph, x, y in ligature.glyphs)
+    first = ligature._replace(x=ligature.x + half, advance=ligature.advance - half, glyphs=glyphs)
+    return [first, Cluster(text, ligature.x, half, ligature.font, ())]
+
+
+def _cluster(text: str, font: QRawFont, glyphs: list[tuple[int, float, float]]) -> Cluster:
+    advances = font.advancesForGlyphIndexes([glyph for glyph, _, _ in glyphs])
+    left = min(x for _, x, _ in glyphs)
+    right = max(x + advance.x() for (_, x, _), advance in zip(glyphs, advances, strict=True))
+    placed = tuple((glyph, round(x - left), round(y)) for glyph, x, y in glyphs)
+    return Cluster(text, left, round(right - left), font, placed)
 
 
 def _line(clusters: list[Cluster], type: Type) -> Line:

@@ -1,6 +1,6 @@
-"""The deck's title, and each concept's picture and rationale."""
+"""The cover's words, and each concept's picture and rationale."""
 
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -87,26 +87,31 @@ class Concepts(QWidget):
         self._session = session
         self._concepts: list[Concept] = []
         self.rows: list[ConceptRow] = []
-        self.title = TextBox(tr("Title on the cover"), tr("Title on the cover"), lines=(1, 3))
-        self.title.edited.connect(
-            lambda text: session.document.change_project(tr("Rename the project"), "title", title=text)
-        )
+        self.title = self._field("title", tr("Title"), tr("Rename the project"))
+        self.brief = self._field("brief", tr("The brief"), tr("Edit the brief"))
         self._list = column(gap=16)
-        self._more = QTimer(self, singleShot=True, interval=0, timerType=Qt.TimerType.CoarseTimer)
+        self._more = QTimer(self, singleShot=True, interval=0)
         self._more.timeout.connect(self._add_rows)
         heading = Label(
             tr("Two lines on each concept. Its pick, or else its best-rated picture, leads."),
             "hint",
             wrap=True,
         )
-        self.setLayout(column(self.title, 8, heading, self._list))
-        session.watch(self, lambda: self.title.show_text(session.document.project.title), "project")
+        cover = Label(tr("On the cover"), "hint")
+        self.setLayout(column(cover, self.title, self.brief, 8, heading, self._list))
 
     def show_concepts(self, concepts: list[Concept]) -> None:
         if list(map(_shown, concepts)) != list(map(_shown, self._concepts)):
             clear(self._list)
             self._concepts, self.rows = concepts, []
             self._add_rows()
+
+    def _field(self, name: str, title: str, undo_label: str) -> TextBox:
+        document = self._session.document
+        field = TextBox(title, title, lines=(1, 3), paragraphs=name == "brief")
+        field.edited.connect(lambda text: document.change_project(undo_label, name, **{name: text}))
+        self._session.watch(field, lambda: field.show_text(getattr(document.project, name)), "project")
+        return field
 
     def _add_rows(self) -> None:
         for concept in self._concepts[len(self.rows) :][:ROWS_AT_ONCE]:

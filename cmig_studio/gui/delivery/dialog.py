@@ -87,6 +87,7 @@ class ExportDialog(QDialog):
             else "all"
         )
         self._job: Job[None] | None = None
+        self._ready = False
         self._folder = start_folder(session.document)
         self.setWindowTitle(tr("Export"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -102,24 +103,27 @@ class ExportDialog(QDialog):
         self.privacy = Label(role="hint", wrap=True)
         self.notice, self.progress = Notice(), Progress()
         self.progress.setFixedWidth(120)
-        self.cancel = Button(tr("Cancel"), lambda: self._job and self._job.cancel())
+        self.cancel = Button(tr("Cancel"), lambda: session.studio.jobs.dismiss_all("export"))
+        self._close = Button(tr("Close"), self.close)
         self.export = Button(tr("Export…"), self._ask_where, "primary")
         self.export.setDefault(True)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.export.click)
+        keys = {"Ctrl+Return": self.export.click, "Ctrl+Z": session.undo, "Ctrl+Shift+Z": session.redo}
+        for key, act in keys.items():
+            QShortcut(QKeySequence(key), self, act)
 
         side = box(column(kinds, STRETCH, margins=(20, 24)), "panel")
         side.setFixedWidth(248)
         head = row(self.heading, STRETCH, self.scopes)
         head.addStrut(self.scopes.sizeHint().height())
         details = scrolling(box(column(self.concepts, self._forms, STRETCH, margins=(24, 8))))
-        foot = row(self.privacy, self.progress, self.cancel, Button(tr("Close"), self.close), self.export)
+        foot = row(self.privacy, self.progress, self.cancel, self._close, self.export)
         foot.setStretch(0, 1)
         main = column(
             16,
             column(head, self.about, margins=(24, 0)),
             details,
             column(self.notice, foot, margins=(24, 0)),
-            8,
+            16,
         )
         self.setLayout(row(side, main, gap=0))
         self.kinds[self.kind].setFocus()
@@ -132,9 +136,13 @@ class ExportDialog(QDialog):
             buttons[key] = button = QRadioButton(literal(offer.title))
             button.setAccessibleDescription(offer.hint)
             button.setChecked(key == getattr(self, field))
-            button.toggled.connect(lambda on, key=key: on and self._choose(field, key))
+            button.toggled.connect(partial(self._toggled, field, key))
             layout.addLayout(column(button, row(24, Label(offer.hint, "hint", wrap=True), gap=0), gap=2))
         return buttons, box(layout)
+
+    def _toggled(self, field: str, value: str, on: bool) -> None:
+        if on:
+            self._choose(field, value)
 
     def _choose(self, field: str, value: str) -> None:
         setattr(self, field, value)
@@ -180,6 +188,7 @@ class ExportDialog(QDialog):
         self.export.setEnabled(self._ready and not running)
         self.progress.setVisible(running)
         self.cancel.setVisible(running)
+        self._close.setVisible(not running)
         self.progress.show_fraction(job.fraction if job else None)
         if job and job.error:
             self._job = None
