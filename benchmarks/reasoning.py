@@ -127,17 +127,12 @@ def main() -> None:
             seconds.append(time.perf_counter() - start)
             hits.append(measure(row, got))
             chosen.update([got.strategy] if got.strategy and name in ("nominal", "illustrated") else [])
-        print(
-            f"{name:<14}{statistics.mean(hits[::2]):>9.1%} of {len(hits[::2]):<3}{statistics.mean(hits[1::2]):>10.1%}"
-        )
-    print(
-        "strategies:",
-        ", ".join(f"{name} {count / chosen.total():.0%}" for name, count in chosen.most_common()),
-    )
-    slow = statistics.quantiles(seconds, n=20)[-1]
-    print(
-        f"warm analysis: median {statistics.median(seconds) * 1000:.1f} ms, 95th percentile {slow * 1000:.1f} ms"
-    )
+        held, tuned = hits[::2], hits[1::2]
+        print(f"{name:<14}{statistics.mean(held):>9.1%} of {len(held):<3}{statistics.mean(tuned):>10.1%}")
+    shares = (f"{name} {count / chosen.total():.0%}" for name, count in chosen.most_common())
+    print("strategies:", ", ".join(shares))
+    median, slow = statistics.median(seconds) * 1000, statistics.quantiles(seconds, n=20)[-1] * 1000
+    print(f"warm analysis: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
     (bare, _), (whole, (load, first)) = best_of_five("pass"), best_of_five(COLD_START)
     print(f"lexicon load: {load * 1000:.0f} ms; import and first analysis: {first * 1000:.0f} ms")
     print(f"cold process: {whole / bare:.1f} times a bare Python ({bare * 1000:.0f} ms)")

@@ -33,6 +33,7 @@ class Sense(Struct, frozen=True):
     # How often WordNet's tagged texts use the base form as this part of speech.
     uses: int
     # A noun's kinds or a verb's fields, usual one first; then "name", or "animate" for what only people do.
+    # For an adjective such as "economic", the noun that it refers to.
     sorts: tuple[str, ...]
     alike: tuple[str, ...]
     broader: tuple[str, ...]

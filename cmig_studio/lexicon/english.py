@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import rtoml
 
@@ -10,25 +10,30 @@ from cmig_studio.core.paths import resource
 from cmig_studio.lexicon.dictionary import sense, senses
 from cmig_studio.lexicon.entries import Kind
 
-POSSESSIVES = frozenset("my your his her its our their thy one's".split())
-DETERMINERS = POSSESSIVES | frozenset(
-    "a an the this that these those some any each every no all both another many several such".split()
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+POSSESSIVES = word_set("my your his her its our their thy one's")
+DETERMINERS = POSSESSIVES | word_set(
+    "a an the this that these those some any each every no all both another many several such"
 )
-PREPOSITIONS = frozenset(
+PREPOSITIONS = word_set(
     "of in on at by for with from to into onto over under through across against about around among amid "
     "between behind beyond beneath below above after before during without within towards toward upon "
-    "throughout inside outside along near since until despite off via per".split()
+    "throughout inside outside along near since until despite off via per"
 )
-RELATIVES = frozenset("that which who whom whose where".split())
+RELATIVES = word_set("that which who whom whose where")
 # What a pronoun is called when it is a domain.
 PRONOUN_NAMES = {
-    **dict.fromkeys("he him himself".split(), "man"),
-    **dict.fromkeys("she her herself".split(), "woman"),
-    **dict.fromkeys("i me myself you yourself someone somebody anyone nobody".split(), "person"),
-    **dict.fromkeys("we us ourselves they them themselves everyone everybody".split(), "people"),
-    **dict.fromkeys("it itself this that everything something".split(), "situation"),
+    **dict.fromkeys(word_set("he him himself"), "man"),
+    **dict.fromkeys(word_set("she her herself"), "woman"),
+    **dict.fromkeys(word_set("i me myself you yourself someone somebody anyone nobody"), "person"),
+    **dict.fromkeys(word_set("we us ourselves they them themselves everyone everybody"), "people"),
+    **dict.fromkeys(word_set("it itself this that everything something"), "situation"),
 }
-PLURALS = frozenset("people police cattle men women children folk".split())
+PLURALS = word_set("people police cattle men women children folk")
 UNCOUNTED_KINDS = ("feeling", "condition", "substance", "quality", "action")
 ENDING = re.compile(r"(?<=\w{3})(?:(?:(?<=([bgmnpt]))\1)?(?:ing|ed)|es|e|(?<!s)s)$")
 ABSTRACT_ENDING = re.compile(r"(ness|ism|ity|ics|ing|ence|ance|tion|ship|hood|cy|logy|ment)$")
@@ -57,7 +62,7 @@ def is_plural(phrase: str) -> bool:
     head = head_of(phrase)
     if head in PLURALS:
         return True
-    if head in _nouns()["uncounted"] or head.endswith(("ics", "ss")) and head != "critics":
+    if head in _nouns()["uncounted"] or (head.endswith(("ics", "ss")) and head != "critics"):
         return False
     return any(noun.inflection for noun in senses(head, "n")) or (head.endswith("s") and not sense(head, "n"))
 
@@ -104,5 +109,10 @@ def stems(text: str) -> list[str]:
 
 def says(text: str, words: str) -> bool:
     """Whether the text holds the words, in any inflection."""
-    wanted = " ".join(stems(words))
-    return bool(wanted) and f" {wanted} " in f" {' '.join(stems(text))} "
+    wanted = _stemmed(words)
+    return not wanted.isspace() and wanted in _stemmed(text)
+
+
+@lru_cache(maxsize=4096)
+def _stemmed(text: str) -> str:
+    return f" {' '.join(stems(text))} "

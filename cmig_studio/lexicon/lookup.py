@@ -18,6 +18,7 @@ How = Literal["exact", "base form", "synonym", "nearest"]
 
 # How many of a word's broader terms still look like the word itself.
 NEAR_ANCESTORS = 3
+# Uses in WordNet's tagged texts from which a verb counts as common.
 COMMON = 20
 ADJECTIVE_ENDING = re.compile(r"(\w{3,}?)(?:y|ous|some|ish|en|ic|-?like)")
 REALM_NAMES: dict[Realm, str] = {
@@ -93,6 +94,8 @@ class Lexicon:
         return {verb: name for name, verbs in table.items() for verb in verbs.split()}
 
     def _relatives(self, head: list[str]) -> Iterator[Concept]:
+        bases = [found.base for word in head[-1:] for found in (*senses(word, "n"), *senses(word, "v"))]
+        yield from filter(None, map(self.verb_picture, bases))
         for noun in [found for name in _endings(head) for found in senses(name, "n")][:2]:
             # WordNet's first "browser" and "charger" are not today's, and a wrong guess is worse than none.
             if (
@@ -143,9 +146,13 @@ class Lexicon:
 
     def nearest_property(self, name: str) -> Property | None:
         """The property itself, or the one that means most nearly the same."""
-        last = name.lower().rpartition(" ")[2]
-        readings = senses(last, "a")
-        words = [name, *(word for found in readings for word in (found.base, *found.alike, *found.broader))]
+        readings = senses(name.lower().rpartition(" ")[2], "a")
+        near = [word for found in readings for word in (found.base, *found.alike, *found.broader)]
+        words = [
+            name,
+            *near,
+            *(word for one in near for found in senses(one, "a")[:1] for word in found.alike),
+        ]
         return next(filter(None, map(self.property, words)), None)
 
     def property(self, name: str) -> Property | None:
@@ -177,7 +184,9 @@ def realm_objection(known: Property, subject: str, realm: Realm) -> str | None:
 def _endings(words: list[str]) -> list[str]:
     """The last three, two and one words, then what follows a hyphen: English puts the head last."""
     names = [" ".join(words[-size:]) for size in (3, 2, 1) if size <= len(words)]
-    return list(dict.fromkeys([*names, *(name.rpartition("-")[2] for name in names[-1:])]))
+    return list(
+        dict.fromkeys([*names, *(name.rpartition("-")[2] for name in names[-1:] if "non-" not in name)])
+    )
 
 
 def _same_sort(reading: Sense, concept: Concept) -> bool:

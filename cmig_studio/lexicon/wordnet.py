@@ -15,11 +15,12 @@ from cmig_studio.lexicon.dictionary import TABLE
 PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 # WordNet's lexicographer files from number 3 on: nouns by the lexicon's kinds, then verbs by their own names.
 SORTS = (
-    "idea event animal object quality body idea idea event feeling food institution place idea place person "
-    "event plant idea event idea idea object condition substance time "
-    "body change cognition communication competition consumption contact creation emotion motion perception "
-    "possession social stative weather"
-).split()
+    "idea", "event", "animal", "object", "quality", "body", "idea", "idea", "event", "feeling", "food",
+    "institution", "place", "idea", "place", "person", "event", "plant", "idea", "event", "idea", "idea",
+    "object", "condition", "substance", "time", "body", "change", "cognition", "communication",
+    "competition", "consumption", "contact", "creation", "emotion", "motion", "perception", "possession",
+    "social", "stative", "weather",
+)  # fmt: skip
 # Ancestors that say more about a noun's kind than its file does. The nearest one decides.
 KIND_UNDER = {
     "person": "person", "animal": "animal", "plant": "plant", "food": "food", "substance": "substance",
@@ -119,6 +120,8 @@ class WordNet:
         if not keys or not self.is_common(word, pos):
             return None
         sorts = list(dict.fromkeys(self.sort(key) for key in keys))
+        if pos == "a":
+            sorts = [name for noun in self.linked(keys[0], "\\") for name in self.synsets[noun].words][:1]
         if pos == "v" and not self.synsets[keys[0]].frames & SOMETHING_FRAMES:
             sorts.append("animate")
         if pos == "n" and word not in self.synsets[keys[0]].words:

@@ -101,15 +101,15 @@ def _why_spare(one: Candidate, pair: Pair, kept: list[Candidate]) -> str:
 
 def _is_in_imagery(one: Candidate, pair: Pair) -> bool:
     source, target = pair.source.concept, pair.target.concept
-    lent = (source.figure, *source.parts, *source.traces) if source else ()
-    lent += (source.material, source.world) if source and one.is_plain else ()
+    lent = [source.figure, *source.parts, *source.traces] if source else []
+    lent += [source.material, source.world] if source and one.is_plain else []
     return says(
         " ".join([*lent, pair.source.name, pair.target.name, target.subject if target else ""]), one.name
     )
 
 
 def _choose(fitting: list[Candidate], pair: Pair) -> list[Candidate]:
-    # A plain likeness suits a thing that can be seen. A person or an idea is compared for what the source means.
+    # A plain likeness suits a visible thing. A person or an idea is compared for what the source means.
     wants_meaning = pair.target.is_abstract or (pair.target.realm == "person" and not pair.doing)
     ordered = sorted(fitting, key=lambda one: one.is_plain and wants_meaning)
     kept = ordered[:FEWEST_KEPT] + [

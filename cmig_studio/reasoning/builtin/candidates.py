@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cmig_studio.lexicon.affinity import affinity
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import be, head_of, says
+from cmig_studio.lexicon.english import be, head_of, says, word_set
 from cmig_studio.lexicon.entries import Aspect, Concept, Kind, Property
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
@@ -15,7 +15,9 @@ from cmig_studio.reasoning.builtin.repertoire import standards
 
 # Salience, in the lexicon's percent. What the sentence says outranks all that the lexicon supposes.
 STATED, MODIFIED = 130, 110
-INVITED, SHARED, PHYSICAL, REPEATED, STANDARD = 4, 4, 7, 4, 80
+STANDARD = 80
+# What is added for an invited aspect and for kinship with the target, and taken for a bare fact or a repeat.
+INVITED, SHARED, PHYSICAL, REPEATED = 4, 4, 7, 4
 # The affinity at which two properties count as fully akin.
 AKIN = 0.2
 MOST_STANDARDS = 4
@@ -31,8 +33,8 @@ ASPECTS_OF_KIND: dict[Kind | None, tuple[Aspect, ...]] = {
 CONTRARY_MOODS = (({"slow", "trap"}, {"speed", "many", "noise"}), ({"decay", "fade"}, {"growth", "sparkle"}))
 ASPECTS_OF_VERB: dict[str, tuple[Aspect, ...]] = {
     "look": LOOKS, "shape": ("shape",), "resemble": LOOKS, "taste": ("taste",), "smell": ("taste",),
-    **dict.fromkeys("sound sing ring roar speak talk shout laugh".split(), ("sound",)),
-    **dict.fromkeys("shine glow sparkle gleam".split(), ("light",)),
+    **dict.fromkeys(word_set("sound sing ring roar speak talk shout laugh"), ("sound",)),
+    **dict.fromkeys(word_set("shine glow sparkle gleam"), ("light",)),
 }  # fmt: skip
 
 
@@ -125,6 +127,8 @@ def _from_source(pair: Pair) -> Iterator[Candidate]:
         salience = (
             percent + INVITED * (aspect in invited) + SHARED * closeness(name, foremost(pair.target, 5))
         )
+        # Between two things that can be seen, the likeness is whatever they visibly share.
+        salience += PHYSICAL * bool(aspect in LOOKS and aspect in invited and echo(name, pair.target))
         salience -= PHYSICAL * (is_physical and aspect not in invited and not echo(name, pair.target))
         # To call devouring "devouring" says nothing.
         if name not in TRUISMS and not says(name, head):
@@ -212,18 +216,13 @@ def candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
 
 def _denied(ranked: list[Candidate], pair: Pair) -> list[Candidate]:
     """“No man is an island” claims the opposite of what an island is."""
-    denial = (
-        f"the sentence denies that {pair.target.mention} {be(pair.target.mention)} like {pair.source.mention}"
-    )
-    known = [found for one in ranked if (found := lexicon().nearest_property(one.name)) and found.opposite][
-        :3
-    ]
+    subject = pair.target.mention
+    denial = f"the sentence denies that {subject} {be(subject)} like {pair.source.mention}"
+    known = filter(None, (lexicon().nearest_property(one.name) for one in ranked))
     contrary = [
         Candidate(found.opposite, STATED, f"{denial}, so {found.name} turns to {found.opposite}")
         for found in known
+        if found.opposite
     ]
-    return (
-        [*contrary, *(Candidate(one.name, one.salience, "", denial) for one in ranked)]
-        if contrary
-        else ranked
-    )
+    denied = [replace(one, denial=denial) for one in ranked]
+    return [*contrary[:3], *denied] if contrary else ranked

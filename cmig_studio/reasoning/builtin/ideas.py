@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Idea
-from cmig_studio.lexicon.english import be, capitalised, listed, says
+from cmig_studio.lexicon.english import be, capitalised, listed, says, word_set
 from cmig_studio.lexicon.entries import Concept, Kind
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.metcl.catalogue import conventional
@@ -17,7 +17,7 @@ from cmig_studio.reasoning.builtin.parsing.parse import figures
 from cmig_studio.reasoning.builtin.repertoire import themes
 from cmig_studio.reasoning.builtin.topic import Topic, read_topic
 
-SOURCE_WORLDS = frozenset("animal plant weather place building machine vehicle object substance food".split())
+SOURCE_WORLDS = word_set("animal plant weather place building machine vehicle object substance food")
 # A source means its first few properties; the rest only describe it.
 WEIGHT_BY_RANK = (0.4, 0.3, 0.2, 0.1)
 # What each further idea is worth, from one world or making one point.

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import DETERMINERS, be, indefinite, is_plural, says, stems
+from cmig_studio.lexicon.english import DETERMINERS, indefinite, is_plural, says
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
 from cmig_studio.reasoning.builtin.repertoire import staging

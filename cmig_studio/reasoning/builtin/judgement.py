@@ -1,108 +1,92 @@
 """CMIG's two tests: does the meaning depend on the source, and would the source get in the way?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cmig_studio.core.reasoning import Judgement
 from cmig_studio.core.strategy import Level
-from cmig_studio.lexicon.english import be, capitalised, listed
+from cmig_studio.lexicon.english import be, capitalised, listed, word_set
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.candidates import LOOKS, foremost
 from cmig_studio.reasoning.builtin.cues import ACTED
-from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.reasoning.builtin.pair import Pair
 
-GRIM = frozenset("deadly disgusting violent savage dead rotten evil smelly slimy parasitic".split())
-TENDER = frozenset("innocent tender cute helpless caring sacred".split())
+GRIM = word_set("deadly disgusting violent savage dead rotten evil smelly slimy parasitic")
+TENDER = word_set("innocent tender cute helpless caring sacred")
+# Two things of one of these kinds look alike enough to be taken for each other.
+CONFUSABLE = ("person", "building", "animal", "food", "vehicle")
+UNSEEN = ("feeling", "idea", "condition", "time")
 
 
 def _judgement(level: Level, reason: str) -> Judgement:
     return Judgement(level, f"{capitalised(reason)}.")
 
 
-def _with_aspect(kept: Sequence[str], aspects: Sequence[str]) -> list[str]:
-    return [name for name in kept if (known := lexicon().nearest_property(name)) and known.aspect in aspects]
+def _with_aspect(names: Iterable[str], aspects: Sequence[str]) -> list[str]:
+    return [name for name in names if (known := lexicon().nearest_property(name)) and known.aspect in aspects]
+
+
+def _stands_alone(pair: Pair, kept: Sequence[str]) -> Iterator[str]:
+    """Reasons why the target can show the attributes by itself."""
+    target, source, realm = pair.target.mention, pair.source.mention, pair.target.realm
+    if realm in ("person", "animal") and (acted := _with_aspect(kept[:3], ACTED)):
+        yield f"face and posture can make {target} look {listed(acted[:2])}, with no need for {source}"
+    if _with_aspect(kept[:1], LOOKS):
+        seen = listed(_with_aspect(kept[:2], LOOKS))
+        yield f"{target} can simply be shown as {seen}, so a hint of {source} is enough"
+    if realm == "place" and (mood := _with_aspect(kept[:2], ("feeling", "state"))):
+        yield f"light and layout can make {target} feel {listed(mood)} without {source}"
 
 
 def dependency(pair: Pair, kept: Sequence[str]) -> Judgement:
-    target, source = pair.target.mention, pair.source.mention
-    qualities = listed(kept[:2])
+    target, source, qualities = pair.target.mention, pair.source.mention, listed(kept[:2])
     if not kept:
-        return _judgement(
-            "high", f"with no attribute to carry it, the idea reaches {target} only through {source}"
-        )
-    if pair.target.is_abstract:
-        return _judgement(
-            "high", f"{target} can't be seen directly, so it takes {source} to make {qualities} visible"
-        )
-    if pair.idiom:
-        return _judgement(
-            "high", f"the saying is known by its image; without {source}, this is only {target}"
-        )
-    acted, seen = _with_aspect(kept[:3], ACTED), _with_aspect(kept[:3], LOOKS)
-    if pair.target.realm in ("person", "animal") and acted:
-        return _judgement(
-            "low", f"{target} can look {listed(acted[:2])} by face and posture, with no need for {source}"
-        )
-    if seen and kept[0] in seen:
-        return _judgement(
-            "low", f"{target} can simply be shown as {listed(seen[:2])}, so a hint of {source} is enough"
-        )
-    if pair.target.realm == "place" and (mood := _with_aspect(kept[:2], ("feeling", "state"))):
-        return _judgement("low", f"light and layout can make {target} feel {listed(mood)} without {source}")
-    return _judgement(
-        "high", f"nothing in the look of {target} says {qualities}; that comes from seeing {source}"
-    )
+        reason = f"with no attribute to carry it, the idea reaches {target} only through {source}"
+    elif pair.target.is_abstract:
+        reason = f"{target} can't be seen directly, so only {source} can show it as {qualities}"
+    elif pair.idiom:
+        reason = f"the saying is known by its image; without {source}, this is only {target}"
+    elif low := next(_stands_alone(pair, kept), None):
+        return _judgement("low", low)
+    else:
+        reason = f"nothing in the look of {target} says {qualities}; that comes from seeing {source}"
+    return _judgement("high", reason)
+
+
+def _gets_in_the_way(pair: Pair, kept: Sequence[str]) -> Iterator[str]:
+    """Reasons why a literal source would mislead, or clash with the subject's tone."""
+    target, source = pair.target, pair.source
+    it, other = target.mention, source.mention
+    lead = lexicon().nearest_property(kept[0]) if kept else None
+    harsh = lead if lead and lead.tone == "bad" else None
+    grim = [name for name in foremost(source) if name in GRIM]
+    tender = [name for name in foremost(target) if name in TENDER]
+    if pair.figure and pair.figure.negated:
+        yield f"the sentence denies the likeness, and showing {other} with {it} would assert it"
+    if grim and tender and target.realm == "person":
+        yield f"{other} would bring something {grim[0]} to a subject as {tender[0]} as {it}"
+    if source.kind in UNSEEN and not target.is_abstract:
+        yield f"{other} {be(other)} abstract, and a symbol for it would pull the eye from {it}"
+    if source.kind == target.kind and source.kind in CONFUSABLE:
+        yield f"the two are the same sort of thing, so viewers would just see {other} and miss {it}"
+    # A dangerous animal flatters the person it is drawn on; a dirty or a stupid one only insults.
+    is_insult = harsh and harsh.treatment not in ("menace", "sharp") and harsh.aspect != "time"
+    if is_insult and target.realm == "person" and source.kind in ("animal", "food"):
+        yield f"{it} drawn as {other} would be a cheap caricature, when the point is being {kept[0]}"
+    if source.kind == "action" and (harsh or grim) and target.form in ("person", "people"):
+        yield f"shown literally, {other} would look like a real emergency, not a remark on {it}"
+    is_kitchen_word = source.kind in ("action", "quality") and _with_aspect(foremost(source, 9), ("taste",))
+    if is_kitchen_word and target.is_abstract:
+        yield f"{other} would turn a picture of {it} into one of food or drink"
 
 
 def interference(pair: Pair, kept: Sequence[str]) -> Judgement:
-    target, source = pair.target, pair.source
-    both = f"{source.mention} with {target.mention}"
-    if pair.figure and pair.figure.negated:
-        return _judgement("high", f"the sentence denies the likeness, and showing {both} would assert it")
-    if source.concept is None:
-        return _judgement(
-            "low", f"nothing is known about {source.mention} that would clash with {target.mention}"
-        )
-    grim = [name for name in foremost(source) if name in GRIM]
-    tender = [name for name in foremost(target) if name in TENDER]
-    if grim and tender and target.realm == "person":
-        reason = f"{source.mention} would bring something {grim[0]} to a subject as {tender[0]} as {target.mention}"
-        return _judgement("high", reason)
-    if (
-        source.is_abstract
-        and source.kind not in ("action", "event", "quality", "institution")
-        and not target.is_abstract
-    ):
-        reason = f"{source.mention} {be(source.mention)} abstract, and a symbol for it would pull the eye from {target.mention}"
-        return _judgement("high", reason)
-    if source.kind == target.kind and source.kind in ("person", "building", "animal", "food", "vehicle"):
-        reason = f"the two are the same sort of thing, so viewers would just see {source.mention} and miss {target.mention}"
-        return _judgement("high", reason)
-    lead = lexicon().nearest_property(kept[0]) if kept else None
-    is_harsh = lead is not None and lead.tone == "bad"
-    # A dangerous animal flatters the person it is drawn on; a dirty or a stupid one only insults.
-    is_insult = lead and is_harsh and lead.treatment not in ("menace", "sharp") and lead.aspect != "time"
-    if is_insult and target.realm == "person" and source.kind in ("animal", "food"):
-        return _judgement(
-            "high", f"showing {both} would read as a cheap caricature, when the point is being {kept[0]}"
-        )
-    if source.kind == "action" and (is_harsh or grim) and target.form in ("person", "people"):
-        reason = f"shown literally, {source.mention} would look like a real emergency, not a remark on {target.mention}"
-        return _judgement("high", reason)
-    if (
-        target.is_abstract
-        and source.kind in ("action", "quality")
-        and _with_aspect(list(source.concept.typical), ("taste",))
-    ):
-        return _judgement(
-            "high", f"{source.mention} would turn a picture of {target.mention} into one of food or drink"
-        )
-    point = f", and it underlines {kept[0]}" if kept else ""
-    if target.is_abstract:
-        return _judgement(
-            "low",
-            f"nobody would mistake {source.mention} for {target.mention}, so it reads as a symbol{point}",
-        )
-    return _judgement(
-        "low",
-        f"{source.mention} {be(source.mention)} so far from {target.mention} that the mix reads as deliberate{point}",
-    )
+    target, source = pair.target.mention, pair.source.mention
+    if high := next(_gets_in_the_way(pair, kept), None):
+        return _judgement("high", high)
+    if pair.source.concept is None:
+        reason = f"nothing is known about {source} that would clash with {target}"
+    elif pair.target.is_abstract:
+        reason = f"nobody would mistake {source} for {target}, so it reads as a symbol"
+    else:
+        reason = f"{source} {be(source)} so far from {target} that the mix reads as deliberate"
+    return _judgement("low", reason)

@@ -10,9 +10,10 @@ from cmig_studio.reasoning.builtin.candidates import LOOKS, modifying_concept
 from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
 
+OWNER = re.compile(r"(?:\S+ ){0,2}\S+(?:['’]s|s['’]) ")
 SUBJECT_PRONOUNS = {
-    "i": "I am", "me": "I am", "you": "you are", "he": "he is", "him": "he is", "she": "she is", "her": "she is",
-    "we": "we are", "us": "we are", "they": "they are", "them": "they are", "it": "it is",
+    "i": "I am", "me": "I am", "you": "you are", "he": "he is", "him": "he is", "she": "she is",
+    "her": "she is", "we": "we are", "us": "we are", "they": "they are", "them": "they are", "it": "it is",
 }  # fmt: skip
 
 
@@ -27,10 +28,12 @@ def _subject(pair: Pair) -> str:
         first = figure.target_text.lower().split()[0]
         if figure.target_text.lower() in SUBJECT_PRONOUNS and not figure.acted_on:
             subject = first
+        elif owner := OWNER.match(figure.target_text):
+            subject = f"{owner[0]}{pair.target.name}"
         elif first in DETERMINERS - {"no"} and says(figure.target_text, pair.target.name):
             subject = f"{first} {pair.target.name}"
-        elif owner := re.match(r"(\S+['’]s?) ", figure.target_text):
-            subject = f"{owner[1]} {pair.target.name}"
+    if figure and figure.path:
+        return f"the way {figure.path} {subject} is"
     return f"what happens to {subject} is" if figure and figure.acted_on else _with_verb(subject)
 
 
@@ -71,8 +74,8 @@ def meaning(pair: Pair) -> str:
             :2
         ]
     )
-    if pair.patient:
-        qualities += f" for {pair.patient.mention}"
+    if pair.patient and pair.target.realm != "person":
+        qualities += f" in {'their' if subject.endswith('are') else 'its'} effect on {pair.patient.mention}"
     if figure and figure.doer:
         return capitalised(f"{subject} {qualities}, so that {_with_verb(figure.doer)} {gist}.")
     is_participle = gist.partition(" ")[0].endswith("ing")

@@ -11,7 +11,7 @@ def _is_same(name: str, concept: str) -> bool:
 
 
 def domain_notes(target: str, source: str, text: str = "") -> list[str]:
-    """A line for each domain that is not in the lexicon under its own name. `text` tells a verb from a noun."""
+    """A line for each domain that has no entry of its own name. `text` tells a verb from a noun."""
     unknown_target = tr("“{word}” is not in the lexicon, so it is pictured by its name alone.")
     unknown_source = tr("“{word}” is not in the lexicon. Add a few attributes to say what it is like.")
     fallbacks = {

@@ -6,21 +6,27 @@ from msgspec import Struct
 
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import DETERMINERS, PRONOUN_NAMES, head_of, head_words, mention, says
+from cmig_studio.lexicon.english import (
+    DETERMINERS,
+    PRONOUN_NAMES,
+    head_of,
+    head_words,
+    mention,
+    says,
+    word_set,
+)
 from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Form, Idiom, Kind, Realm
 from cmig_studio.lexicon.lookup import How, lexicon
-from cmig_studio.reasoning.builtin.parsing.clashes import is_coined
 from cmig_studio.reasoning.builtin.parsing.figure import Figure
 from cmig_studio.reasoning.builtin.parsing.parse import figures
 from cmig_studio.reasoning.builtin.parsing.sentence import NAMES_TOO
+from cmig_studio.reasoning.builtin.parsing.vividness import is_coined
 
 FORM_OF_REALM: dict[Realm, Form] = {
     "person": "person", "animal": "animal", "plant": "object", "object": "object", "substance": "object",
     "place": "place", "event": "abstraction", "abstraction": "abstraction",
 }  # fmt: skip
-STATIVE = frozenset(
-    "be look seem feel sound smell become appear act behave resemble treat go get come live".split()
-)
+STATIVE = word_set("be look seem feel sound smell become appear act behave resemble treat go get come live")
 
 
 class Domain(Struct, frozen=True):

@@ -2,7 +2,16 @@
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.reasoning import Attribute, Domains, Idea, Judgement, Prompt, Reasoning, Test
+from cmig_studio.core.reasoning import (
+    MAX_TEXT_LENGTH,
+    Attribute,
+    Domains,
+    Idea,
+    Judgement,
+    Prompt,
+    Reasoning,
+    Test,
+)
 from cmig_studio.core.strategy import Strategy
 from cmig_studio.core.task import Task
 from cmig_studio.reasoning.builtin.attributes import attributes
@@ -14,18 +23,21 @@ from cmig_studio.reasoning.builtin.parsing.parse import figures, is_foreign
 from cmig_studio.reasoning.builtin.prompts import compose
 
 
+def _refuse_foreign(text: str) -> None:
+    if is_foreign(text):
+        message = tr(
+            "The built-in reasoner reads English only. Connect a language model, "
+            "or name the target and the source in English."
+        )
+        raise BadInput(message)
+
+
 class BuiltinReasoner:
     label = "Built-in"
     instant = True
 
     def domains(self, given: Reasoning, task: Task) -> Domains:
-        if is_foreign(given.text):
-            raise BadInput(
-                tr(
-                    "The built-in reasoner reads English only. Connect a language model, "
-                    "or name the target and the source in English."
-                )
-            )
+        _refuse_foreign(given.text)
         found = figures(given.text)
         return (
             Domains(found[0].target, found[0].source, found[0].target_text, found[0].source_text)
@@ -46,4 +58,5 @@ class BuiltinReasoner:
         return compose(pair_of(given), given, strategy)
 
     def ideas(self, topic: str, count: int, task: Task) -> list[Idea]:
+        _refuse_foreign(topic[:MAX_TEXT_LENGTH])
         return ideas(topic, count)

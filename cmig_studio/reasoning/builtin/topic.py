@@ -6,21 +6,23 @@ from typing import NamedTuple
 
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
+from cmig_studio.lexicon.english import word_set
 from cmig_studio.lexicon.entries import Concept
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.candidates import typical
 from cmig_studio.reasoning.builtin.pair import Domain, domain
-from cmig_studio.reasoning.builtin.parsing.clashes import LIGHT_WORDS, VAGUE_NOUNS
 from cmig_studio.reasoning.builtin.parsing.figure import name_of
 from cmig_studio.reasoning.builtin.parsing.idioms import idioms
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
+from cmig_studio.reasoning.builtin.parsing.vividness import LIGHT_WORDS, VAGUE_NOUNS
 
 # An article says what it is about early on.
 CHARACTERS_READ = 4000
 # These frame a topic without being one: "the rise of remote work".
-FRAMING = frozenset(
+FRAMING = word_set(
     "rise fall future importance impact effect role problem state end death cost danger risk power value "
-    "benefit lack loss growth decline report study survey article story campaign poster piece cover percent".split()
+    "benefit lack loss growth decline report study survey article story campaign poster piece cover "
+    "percent"
 )
 TELLING_KINDS = ("action", "quality", "feeling", "condition")
 BACKGROUND = 0.45
@@ -57,7 +59,7 @@ def _lent(concept: Concept, weight: float) -> Iterator[tuple[str, float]]:
 
 
 def _telling_words(sentence: Sentence, span: Span) -> Iterator[tuple[str, str, float]]:
-    """The words around the subject in dictionary form, each with its tag and how much it says of the subject."""
+    """The other words in dictionary form, each with its tag and how much it says of the subject."""
     used = -1
     for at in sentence.where("NSAVZEG"):
         # Two words may be one concept: "climate change", or "burn out" for burnout.

@@ -1,250 +1,228 @@
-"""Figures that only imply their comparison: a word is said of something that it can't be true of."""
+"""Figures that only imply their comparison: a word is said of something that it can't be true of.
+
+Each construction has a weight: the strength of its figure when the source is wholly vivid and the target
+wholly abstract.
+"""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import POSSESSIVES
+from cmig_studio.lexicon.english import POSSESSIVES, word_set
 from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Kind
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.parsing.figure import Figure, between, kinds_of, name_of
-from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
+from cmig_studio.reasoning.builtin.parsing.figure import Figure, between, kind_of, kinds_of, name_of
+from cmig_studio.reasoning.builtin.parsing.sentence import Sentence, Span
+from cmig_studio.reasoning.builtin.parsing.vividness import (
+    ABSTRACT,
+    ANIMATE,
+    LIGHT_WORDS,
+    abstractness,
+    concreteness,
+    is_coined,
+    liveliness,
+)
 
-ABSTRACT: frozenset[Kind] = frozenset(
-    ("idea", "feeling", "condition", "institution", "quality", "time", "event")
-)
-ANIMATE: frozenset[Kind] = frozenset(("person", "group", "myth", "animal", "institution"))
-PHYSICAL_FIELDS = frozenset("motion contact body consumption weather competition".split())
-PHYSICAL_ASPECTS = frozenset("colour shape surface light matter taste size".split())
-# So worn by general use that they call up no picture.
-LIGHT_WORDS = frozenset(
-    "be have do go get make use let say tell see look seem need want try start begin end stop finish continue "
-    "happen include involve require provide offer show work play change increase decrease reduce become mean "
-    "help allow cause last cost stay remain wait visit attend send meet "
-    "long short large small big little new old good bad great fine".split()
-)
-VAGUE_NOUNS = frozenset(
-    "top bottom side front back middle centre center area place point line thing way".split()
-)
-# These call up a faint one: enough beside a pure abstraction, as in "the time has come".
-FAINT_VERBS = frozenset(
-    "come give take put keep set find bring turn leave pass receive add arrive return follow contain cover open "
-    "close move join live lose reach".split()
-)
+PHYSICAL_ASPECTS = word_set("colour shape surface light matter taste size")
+EXPRESSIVE_FIELDS = word_set("body communication emotion consumption contact motion")
+GOAL_LINKS = word_set("for toward towards to into against on")
+# These place an action in time or give its subject matter, whatever the verb.
+PLAIN_LINKS = word_set("for at after before during about until of since")
+PATHS = ("out of", "into", "to", "towards", "toward", "through")
+OCCASIONS: tuple[Kind, ...] = ("time", "event")
+NATURE: tuple[Kind, ...] = ("weather", "animal", "plant", "myth")
+# A word used more than this is stretched in everyday speech.
+EVERYDAY_VERB, EVERYDAY_ADJECTIVE = 80, 25
 
 
 def clashes(sentence: Sentence) -> Iterator[Figure]:
     for span in sentence.phrases:
-        yield from _borrowed_noun(sentence, span)
+        if vivid := concreteness(sentence, span):
+            yield from _linked_noun(sentence, span, vivid)
+            yield from _compound(sentence, span, vivid)
     for at in sentence.where("VZEG"):
-        yield from _borrowed_verb(sentence, at)
+        yield from _verb_and_subject(sentence, at)
+        yield from _verb_and_objects(sentence, at)
     for at in sentence.where("BVZEG"):
         yield from _belongings(sentence, at)
     for at in sentence.where("A"):
-        yield from _borrowed_adjective(sentence, at)
+        yield from _adjective(sentence, at)
 
 
-def _abstractness(sentence: Sentence, span: Span | None) -> float:
-    """From 0 for what can be touched to 1 for what never can."""
-    kinds = kinds_of(sentence, span) if span else ()
-    if span is None or not kinds or sentence.base(span.head) in VAGUE_NOUNS:
-        return 0
-    if sentence.base(span.head) in ("heart", "soul", "spirit") and kinds[0] != "idea":
-        return 0.6
-    if kinds[0] not in ABSTRACT:
-        # A "church" is a building and an institution; a "country" is a place and a state.
-        return 0.75 * ("institution" in kinds[1:3] and kinds[0] in ("building", "place", "group"))
-    is_entry = lexicon().entry(sentence.words[span.head], ("n",)) is not None
-    is_pure = ABSTRACT.issuperset(kinds[:2])
-    usual = 0.8 if kinds[0] in ("time", "event") else 1.0
-    return usual * (1 if is_entry else 0.9 if is_pure else 0.65)
-
-
-def _concreteness(sentence: Sentence, span: Span) -> float:
-    """How strong a picture the noun brings."""
-    kinds = kinds_of(sentence, span)
-    if not kinds or sentence.tags[span.head] == "U" or sentence.is_name(span.head):
-        return 0
-    if sentence.base(span.head) in VAGUE_NOUNS | PARTITIVES:
-        return 0
-    entry = lexicon().entry(sentence.words[span.head], ("n",))
-    if kinds[0] in ("person", "group"):
-        return 0.45 if entry else 0
-    if kinds[0] in ABSTRACT:
-        is_scene = entry and entry.concept.kind in ("event", "action", "sound")
-        return (0.9 if entry.concept.form == "place" else 0.6) if entry and is_scene else 0
-    return 1 if entry else 0.7
-
-
-def _borrowed_noun(sentence: Sentence, span: Span) -> Iterator[Figure]:
-    """“The ship of state”, “the debt ceiling”, “time's arrow”."""
-    head, vivid = Span(span.head, span.end), _concreteness(sentence, span)
-    if not vivid:
+def _linked_noun(sentence: Sentence, span: Span, vivid: float) -> Iterator[Figure]:
+    """“The ship of state”, “steps towards peace”, “a sea of faces”, “eyes of steel”."""
+    link, other = sentence.word(span.end), sentence.phrase_from(span.end + 1)
+    kind, other_kind = kind_of(sentence, span), kind_of(sentence, other)
+    if other is None or other_kind is None:
         return
-    if sentence.word(span.end) == "of" and (owner := sentence.phrase_from(span.end + 1)):
-        yield between(sentence, owner, span, 7 * vivid * _abstractness(sentence, owner))
-        kind, owner_kinds = kinds_of(sentence, span)[0], kinds_of(sentence, owner)
-        # "A sea of faces": a piece of nature measures what it is never made of.
-        if (
-            kind in ("weather", "place", "event")
-            and owner_kinds
-            and sentence.word(span.start) in ("a", "an", sentence.words[span.head])
-        ):
-            is_foreign = owner_kinds[0] not in ("plant", "substance", "place", "building", "weather")
-            yield between(sentence, owner, span, 5 * vivid * is_foreign)
-        # "A heart of stone": the second noun is the source.
-        if kind == "body" and owner_kinds[:1] in (("substance",), ("weather",)):
-            yield between(sentence, span, owner, 6)
-    # "Steps towards peace", "a foundation for reform".
-    if sentence.word(span.end) in ("for", "toward", "towards", "to", "into"):
-        goal = sentence.phrase_from(span.end + 1)
-        if goal and kinds_of(sentence, span)[0] not in ANIMATE:
-            yield between(sentence, goal, span, 3.6 * vivid * _abstractness(sentence, goal))
+    if link in GOAL_LINKS and kind not in ANIMATE and other_kind not in OCCASIONS:
+        figure = between(sentence, other, span, 4.4 * vivid * abstractness(sentence, other))
+        yield replace(figure, path=link) if link in PATHS else replace(figure, acted_on=True)
+    if link != "of":
+        return
+    yield between(sentence, other, span, 7 * vivid * abstractness(sentence, other))
+    # A piece of nature measures what it is never made of.
+    is_measure = kind in ("weather", "place", "event") and sentence.word(span.start) != "the"
+    if is_measure and other_kind not in ("plant", "substance", "place", "building", "weather"):
+        yield between(sentence, other, span, 5 * vivid)
+    if kind == "body" and other_kind in ("substance", "weather"):
+        yield between(sentence, span, other, 6)
+
+
+def _compound(sentence: Sentence, span: Span, vivid: float) -> Iterator[Figure]:
+    """“The debt ceiling”, “time's arrow”, “an economic storm”."""
+    head = Span(span.head, span.end)
+    if kind_of(sentence, head) in ("person", "group", "building"):
+        return
+    adjective = sense(sentence.word(span.head - 1), "a") if span.start < span.head else None
+    if (
+        adjective
+        and adjective.sorts
+        and lexicon().kind(adjective.sorts[0]) in ("idea", "institution", "feeling")
+    ):
+        figure = between(sentence, Span(span.head - 1, span.head), head, 3.8 * vivid)
+        yield replace(figure, target=adjective.sorts[0])
     before = sentence.skip(span.head - 1, "A", -1)
     is_owner = sentence.tag(before) == "O"
     before -= is_owner
     if before >= span.start and sentence.tags[before] in "NS":
         first = Span(before, before + 1)
-        is_compound = sense(" ".join(sentence.words[before : span.end]), "n") is not None
-        is_natural = kinds_of(sentence, head)[:1] in (("weather",), ("animal",), ("plant",), ("myth",))
-        weight = 4.6 if is_natural or is_owner else 0 if is_compound else 3.1
-        yield between(sentence, first, head, weight * vivid * _abstractness(sentence, first))
+        is_settled = sense(" ".join(sentence.words[before : span.end]), "n") is not None
+        weight = 4.6 if is_owner or kind_of(sentence, head) in NATURE else 0 if is_settled else 3.5
+        yield between(sentence, first, head, weight * vivid * abstractness(sentence, first))
+
+
+def _is_passive(sentence: Sentence, at: int) -> bool:
+    return sentence.tags[at] == "E" and sentence.tag(sentence.skip(at - 1, "R", -1)) == "B"
 
 
 def _belongings(sentence: Sentence, at: int) -> Iterator[Figure]:
     """An abstraction is given a concrete thing: "hope spreads its wings", "life is full of potholes"."""
     subject = sentence.subject(at)
     thing = sentence.thing_from(sentence.skip(at + 1, "RPT" if sentence.phrase_from(at + 1) else "RAPT"))
-    kinds = kinds_of(sentence, subject) if subject else ()
-    if subject is None or thing is None or not kinds or not kinds_of(sentence, thing):
+    kind = kind_of(sentence, thing)
+    if subject is None or thing is None or kind is None or _is_passive(sentence, at):
         return
-    is_living = kinds_of(sentence, thing)[0] in ("body", "plant", "animal", "weather")
-    is_owned = sentence.word(thing.start) in POSSESSIVES
-    # Companies own cars, and meetings are held in rooms.
-    is_worldly = kinds[0] in ("institution", "event", "time") or kinds_of(sentence, thing)[0] in ANIMATE
-    weight = (5.5 if is_owned else 3.6) if is_living else 0 if is_worldly else 3.4
-    yield between(
-        sentence, subject, thing, weight * _abstractness(sentence, subject) * _concreteness(sentence, thing)
+    if kind in ("body", "plant", "animal", "weather"):
+        weight = 5.5 if sentence.word(thing.start) in POSSESSIVES else 3.3
+    else:
+        # Companies own cars, and meetings are held in rooms.
+        weight = 3.4 * (kind_of(sentence, subject) not in ("institution", *OCCASIONS) and kind not in ANIMATE)
+    strength = weight * abstractness(sentence, subject) * concreteness(sentence, thing)
+    yield between(sentence, subject, thing, strength)
+
+
+def _own_action(base: str) -> Concept | None:
+    entry = lexicon().entry(base, ())
+    return entry.concept if entry and entry.concept.kind == "action" else None
+
+
+def _verb_and_subject(sentence: Sentence, at: int) -> Iterator[Figure]:
+    subject, done_to, vivid = sentence.subject(at), sentence.object(at), liveliness(sentence.words[at])
+    if subject is None:
+        return
+    kind, action, is_passive = (
+        kind_of(sentence, subject),
+        _own_action(sentence.base(at)),
+        _is_passive(sentence, at),
     )
+    # The subject of an infinitive is a guess.
+    weight = 4.8 if sentence.tag(at - 1) == "T" else 5.4
+    if kind == "institution":
+        # An institution acts through its people, and really does build roads.
+        is_worldly = kind_of(sentence, done_to) in ("building", "object", "machine", "vehicle", "substance")
+        weight = 0 if is_worldly else weight if vivid > 0.9 else 4.1
+    elif kind == "event" and action and "event" in action.literal_for:
+        weight = 0
+    misfit = 0 if is_passive else _misfit(sentence.words[at], kinds_of(sentence, subject), action)
+    verb = Span(at, at + 1)
+    yield replace(
+        between(sentence, subject, verb, max(weight * vivid * abstractness(sentence, subject), misfit)),
+        acted_on=is_passive,
+        patient=name_of(sentence, done_to) if done_to and sentence.tags[done_to.head] != "U" else "",
+        negated=sentence.is_negated(sentence.skip(at - 1, "RX", -1) + 1, at),
+    )
+    if is_coined(sentence.base(at)) and kind_of(sentence, done_to) in (None, *ABSTRACT, *ANIMATE):
+        yield between(sentence, done_to or subject, verb, 3.2)
 
 
-def _action(sentence: Sentence, at: int) -> tuple[float, Concept | None]:
-    """How strong a picture the verb brings, with its own entry if it has one."""
-    base, verb = sentence.base(at), sense(sentence.words[at], "v")
-    if base in LIGHT_WORDS:
-        return 0, None
-    if picture := lexicon().verb_picture(base):
-        is_action = picture.kind == "action" and lexicon().entry(base, ()) is not None
-        return (
-            1 if picture.name == base else 0.92
-        ), picture if is_action and base not in FAINT_VERBS else None
-    if verb is None:
-        return 0, None
-    if base in FAINT_VERBS:
-        return 0.62, None
-    if verb.sorts[0] in PHYSICAL_FIELDS and lexicon().resolve_verb(base):
-        return 0.85, None
-    if is_coined(base):
-        return 0.8, None
-    return (0.72 if PHYSICAL_FIELDS.intersection(verb.sorts) or verb.sorts[0] == "change" else 0), None
-
-
-def is_coined(base: str) -> bool:
-    """Whether the verb is a thing's name pressed into service: "to torpedo", "to snowball"."""
-    entry, verb = lexicon().entry(base, ()), sense(base, "v")
-    is_thing = entry and entry.concept.kind not in ABSTRACT | {"action", "person"}
-    return bool(is_thing and (verb is None or verb.uses <= 2))
-
-
-def _borrowed_verb(sentence: Sentence, at: int) -> Iterator[Figure]:
-    vivid, action = _action(sentence, at)
-    verb, subject, done_to = Span(at, at + 1), sentence.subject(at), sentence.object(at)
-    is_passive = sentence.tags[at] == "E" and sentence.tag(sentence.skip(at - 1, "R", -1)) == "B"
-    subject_kinds = kinds_of(sentence, subject) if subject else ()
-    if subject:
-        abstract = _abstractness(sentence, subject)
-        # Institutions act through their people, so their doings are less often figures.
-        weight = 4.1 if subject_kinds[:1] == ("institution",) and vivid < 0.9 else 5.4
-        # The subject of an infinitive is a guess.
-        weight -= 0.6 * (sentence.tag(at - 1) == "T")
-        strength = max(
-            weight * vivid * abstract, _misfit(sentence, at, subject_kinds, action) * (not is_passive)
-        )
-        patient = name_of(sentence, done_to) if done_to and sentence.tags[done_to.head] != "U" else ""
-        yield replace(between(sentence, subject, verb, strength), acted_on=is_passive, patient=patient)
-        if is_coined(sentence.base(at)):
-            yield between(sentence, done_to or subject, verb, 3.2)
-    if done_to and kinds_of(sentence, done_to)[:1] != ("time",):
-        yield replace(
-            between(sentence, done_to, verb, 5.2 * vivid * _abstractness(sentence, done_to)), acted_on=True
-        )
-    link = sentence.skip(done_to.end if done_to else at + 1, "R")
-    beyond = sentence.thing_from(sentence.skip(link, "P")) if sentence.tag(link) == "P" else None
-    if beyond and sentence.word(link) not in (
-        "for",
-        "at",
-        "after",
-        "before",
-        "during",
-        "about",
-        "until",
-        "of",
-    ):
-        is_occasion = kinds_of(sentence, beyond)[:1] in (("time",), ("event",), ("institution",))
-        weight = 0 if is_occasion else 4.6 if vivid > 0.9 else 3.9
-        figure = between(sentence, beyond, verb, weight * vivid * _abstractness(sentence, beyond))
-        doer = sentence.quote(subject) if subject and not is_passive else ""
-        yield replace(figure, doer=doer if subject and sentence.is_name(subject.start) else doer.lower())
-
-
-def _misfit(sentence: Sentence, at: int, kinds: tuple[Kind, ...], action: Concept | None) -> float:
-    """How plainly the verb's subject is a thing that can't do it: "the moon smiled", "the boss exploded"."""
-    verb = sense(sentence.words[at], "v")
+def _misfit(word: str, kinds: tuple[Kind, ...], action: Concept | None) -> float:
+    """How plainly the subject is a thing that can't do this: "the moon smiled", "the boss exploded"."""
+    verb = sense(word, "v")
     if not kinds or verb is None or verb.base in LIGHT_WORDS:
         return 0
-    if action:
-        realms = {REALM_OF_KIND[kind] for kind in kinds[:1]} | (
-            {"person"} if kinds[0] == "institution" else set()
-        )
-        is_weather = kinds[0] == "weather" and "substance" in action.literal_for
-        return 0 if is_weather or realms.intersection(action.literal_for) else 4.2
-    if kinds[0] in ANIMATE:
+    is_animate = kinds[0] in ANIMATE
+    if action and is_animate:
+        return 4.2 * {"person", "animal"}.isdisjoint(action.literal_for)
+    if is_animate:
         return 3.4 * (verb.sorts[0] == "weather")
-    lively = "animate" in verb.sorts and verb.sorts[0] in (
-        "body",
-        "communication",
-        "emotion",
-        "consumption",
-        "contact",
-        "motion",
+    if action:
+        is_everyday = verb.uses > EVERYDAY_VERB or (
+            kinds[0] == "weather" and "substance" in action.literal_for
+        )
+        return 0 if is_everyday or REALM_OF_KIND[kinds[0]] in action.literal_for else 4.2
+    # Engines start and towns vote, but neither sleeps.
+    may_act = kinds[0] in ("vehicle", "machine") or (
+        ANIMATE.intersection(kinds[:2]) and verb.sorts[0] != "body"
     )
-    return 3.3 * (lively and not ANIMATE.intersection(kinds[:2]) and kinds[0] not in ("vehicle", "machine"))
+    return 3.3 * ("animate" in verb.sorts and verb.sorts[0] in EXPRESSIVE_FIELDS and not may_act)
 
 
-def _borrowed_adjective(sentence: Sentence, at: int) -> Iterator[Figure]:
+def _verb_and_objects(sentence: Sentence, at: int) -> Iterator[Figure]:
+    """“They buried the truth”, “we are drowning in debt”."""
+    verb, done_to, vivid = Span(at, at + 1), sentence.object(at), liveliness(sentence.words[at])
+    if done_to and kind_of(sentence, done_to) != "time":
+        figure = between(sentence, done_to, verb, 5.2 * vivid * abstractness(sentence, done_to))
+        yield replace(figure, acted_on=True)
+    link = sentence.skip(done_to.end if done_to else at + 1, "R")
+    beyond = sentence.thing_from(sentence.skip(link, "P")) if sentence.tag(link) == "P" else None
+    is_plain = sentence.word(link) in PLAIN_LINKS and sentence.word(link - 1) != "out"
+    if (
+        beyond
+        and not is_plain
+        and kind_of(sentence, beyond) in ("idea", "feeling", "condition", "quality", "body")
+    ):
+        figure = between(
+            sentence, beyond, verb, (4.6 if vivid > 0.9 else 3.9) * vivid * abstractness(sentence, beyond)
+        )
+        path = " ".join(sentence.words[link - (sentence.word(link) == "of") : beyond.start])
+        subject = None if _is_passive(sentence, at) else sentence.subject(at)
+        if path in PATHS:
+            yield replace(figure, path=path)
+        elif subject:
+            doer = sentence.quote(subject)
+            yield replace(figure, doer=doer if sentence.is_name(subject.start) else doer.lower())
+        else:
+            yield figure
+
+
+def _adjective(sentence: Sentence, at: int) -> Iterator[Figure]:
+    """“A toxic friendship”, “crippling debt”, “the plan is watertight”."""
     word, phrase = sentence.words[at], sentence.phrase_from(at)
     verb = sentence.skip(at - 1, "RAC", -1)
-    if word in LIGHT_WORDS or (phrase is None and sentence.tag(verb) != "B"):
+    adjective = sense(word, "a")
+    if (adjective.base if adjective else word) in LIGHT_WORDS or (
+        phrase is None and sentence.tag(verb) != "B"
+    ):
         return
     target = Span(sentence.skip(at, "AR,C"), phrase.end) if phrase else sentence.subject(verb)
-    kinds = kinds_of(sentence, target) if target else ()
-    if target is None or not kinds:
+    kind = kind_of(sentence, target)
+    if target is None or kind in (None, "time", "weather"):
         return
-    entry, known = lexicon().entry(word), lexicon().nearest_property(word)
-    abstract, source = _abstractness(sentence, target), Span(at, at + 1)
-    if entry and entry.concept.literal_for:
-        is_misfit = REALM_OF_KIND[kinds[0]] not in entry.concept.literal_for and kinds[0] != "weather"
-        is_everyday = (found := sense(word, "a")) is not None and found.uses > 25
-        weight = 3.4 if is_everyday and abstract < 1 else 4.4 if is_everyday else 4.8
-        yield between(sentence, target, source, is_misfit * max(weight * abstract, 0 if is_everyday else 3.3))
-    elif (thing := lexicon().namesake(word)) and thing.kind not in (
-        "idea",
-        "feeling",
-        "institution",
-        "time",
-        "quality",
-    ):
-        yield between(sentence, target, source, 4.6 * abstract * (kinds[0] not in ("time", thing.kind)))
+    entry, known, thing = lexicon().entry(word), lexicon().nearest_property(word), lexicon().namesake(word)
+    abstract, source = abstractness(sentence, target), Span(at, at + 1)
+    if kind and entry and entry.concept.literal_for:
+        is_everyday = adjective is not None and adjective.uses > EVERYDAY_ADJECTIVE
+        strength = 3.9 * abstract if is_everyday else max(4.8 * abstract, 3.3)
+        yield between(
+            sentence, target, source, strength * (REALM_OF_KIND[kind] not in entry.concept.literal_for)
+        )
+    elif (action := sense(word, "v")) and action.inflection and (vivid := liveliness(word)) > 0.8:
+        yield replace(
+            between(sentence, target, source, 5 * vivid * abstract), source=action.base, is_verb=True
+        )
+    elif thing and thing.kind not in ("idea", "feeling", "institution", "time", "quality", kind):
+        yield between(sentence, target, source, 4.6 * abstract)
     elif known and (known.aspect in PHYSICAL_ASPECTS or known.treatment in ("cold", "heat")):
-        yield between(sentence, target, source, (4 if known.name == word else 3.3) * abstract)
+        yield between(sentence, target, source, (4 if known.name == word else 3.2) * abstract)

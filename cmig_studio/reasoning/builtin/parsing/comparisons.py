@@ -5,35 +5,35 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from cmig_studio.lexicon.dictionary import sense, senses
-from cmig_studio.lexicon.english import POSSESSIVES
+from cmig_studio.lexicon.english import POSSESSIVES, word_set
 from cmig_studio.lexicon.entries import REALM_OF_KIND
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.parsing.clashes import ABSTRACT
 from cmig_studio.reasoning.builtin.parsing.figure import Figure, between, kinds_of
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence, Span
+from cmig_studio.reasoning.builtin.parsing.vividness import ABSTRACT
 
-BECOMING = frozenset("become remain".split())
+BECOMING = word_set("become remain")
 # After these, "like" describes the object: "they treat her like a queen".
-OBJECT_VERBS = frozenset("treat make wear use hold see handle carry read leave keep throw drop".split())
+OBJECT_VERBS = word_set("treat make wear use hold see handle carry read leave keep throw drop")
 # "As soon as" and its kin join clauses and compare nothing.
-JOINING = frozenset("soon well long far much many often early late".split())
+JOINING = word_set("soon well long far much many often early late")
 # Nouns that grade or classify their subject, and lend it no picture.
-CLASSIFYING = frozenset(
-    "thing one way part member example kind type result reason cause idea problem issue matter fact success "
-    "failure mistake name subject topic favourite favorite capital centre center hobby job choice option place "
-    "time day year person man woman people friend priority requirement process method source factor".split()
+CLASSIFYING = word_set(
+    "thing one way part member example kind type result reason cause idea problem issue matter fact "
+    "success failure mistake name subject topic favourite favorite capital centre center hobby job choice "
+    "option place time day year priority requirement process method source factor"
 )
 # "A whale is a mammal" classifies, but only because the two are of one kind.
-CATEGORIES = frozenset(
-    "animal mammal bird fish insect reptile pet plant tree flower fruit vegetable food drink dish metal gas "
-    "liquid mineral element material tool instrument device machine vehicle building city town country planet "
-    "star language sport game science emotion disease company".split()
+CATEGORIES = word_set(
+    "animal mammal bird fish insect reptile pet plant tree flower fruit vegetable food drink dish metal "
+    "gas liquid mineral element material tool instrument device machine vehicle building city town "
+    "country planet star language sport game science emotion disease company"
 )
 OCCUPATIONS = frozenset(("worker", "professional", "leader", "expert", "scientist", "creator", "entertainer"))
 # Roles that nobody holds in earnest, or that are said of people mostly as praise or blame.
-FIGURATIVE_ROLES = frozenset(
+FIGURATIVE_ROLES = word_set(
     "king queen prince princess saint clown slave prisoner warrior butcher dictator tyrant magician baby "
-    "toddler pirate puppet hunter knight emperor gladiator hermit caveman ninja beggar thief".split()
+    "toddler pirate puppet hunter knight emperor gladiator hermit caveman ninja beggar thief"
 )
 
 
@@ -145,7 +145,11 @@ def _degree(sentence: Sentence, at: int) -> Iterator[Figure]:
         return
     is_clause = sentence.tag(source.end) in "BXZ" or (quality in JOINING and sentence.tag(at + 1) != "D")
     is_particular = sentence.word(source.start) in POSSESSIVES or sentence.is_name(source.head)
-    if is_clause or is_particular or quality in ("such", "well", "soon", "more", "less", "rather"):
+    if (
+        is_clause
+        or is_particular
+        or quality in ("acting", "known", "such", "well", "soon", "more", "less", "rather")
+    ):
         return
     grounds = _adjectives_before(sentence, at) or (quality.removesuffix("ly"),)
     target, _ = _compared(sentence, at - 1)
@@ -215,10 +219,16 @@ def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
         return 0
     if sentence.is_name(source.head) and sentence.word(source.start) not in ("a", "an"):
         return 0
+    if _is_a(sentence, source, target) and source_kinds[:1] == target_kinds[:1]:
+        return 0
+    if not target_kinds and sentence.tags[target.head] == "U" and sentence.word(source.start) in POSSESSIVES:
+        return 0
     if not target_kinds or not source_kinds:
         return 0 if source_kinds[:1] == ("time",) else 5.5
     if source_kinds[0] == "person" and (target_kinds[0] == "person"):
         # "She is a nurse" reports a job. "My surgeon is a butcher" can't, nor can "teachers are gardeners".
+        if word in ("person", "man", "woman", "people", "friend"):
+            return 0
         has_job = any(
             OCCUPATIONS.intersection(noun.broader) for noun in senses(sentence.words[target.head], "n")
         )

@@ -5,15 +5,16 @@ from typing import cast
 from msgspec import Struct
 
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import PRONOUN_NAMES
+from cmig_studio.lexicon.english import PRONOUN_NAMES, word_set
 from cmig_studio.lexicon.entries import Idiom, Kind
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
 
 # Adjectives that stress or count a noun, and add nothing to its picture.
-EMPTY_ADJECTIVES = frozenset(
+EMPTY_ADJECTIVES = word_set(
     "real true total complete absolute veritable own whole entire mere other same very proper actual "
-    "virtual literal regular certain particular typical next last first few only best most more much walking living".split()
+    "virtual literal regular certain particular typical next last first few only best most more much "
+    "walking living"
 )
 MOST_MODIFIERS = 2
 
@@ -35,6 +36,8 @@ class Figure(Struct, frozen=True, kw_only=True):
     acted_on: bool = False
     # Who does the action when the target only surrounds it: "we" in "we are drowning in debt".
     doer: str = ""
+    # How a movement relates to the target: "out of" in "she climbed out of debt".
+    path: str = ""
     # What the target acts on: "savings" in "inflation eats our savings".
     patient: str = ""
     idiom: Idiom | None = None
@@ -79,10 +82,8 @@ def _modifies(sentence: Sentence, at: int) -> bool:
 def text_of(sentence: Sentence, span: Span) -> str:
     """The words as typed. A long phrase loses its determiner and owner."""
     start = span.start
-    if span.end - start > 3:
-        start = sentence.skip(start, "D")
-    if span.end - start > 3:
-        start = max(start, sentence.tags.rfind("O", start, span.end) + 1)
+    if span.end - start - sentence.tags.count("O", start, span.end) > 3:
+        start = max(sentence.skip(start, "D"), sentence.tags.rfind("O", start, span.end) + 1)
     return sentence.quote(Span(start, span.end))
 
 
@@ -101,6 +102,10 @@ def kinds_of(sentence: Sentence, span: Span) -> tuple[Kind, ...]:
     known = [entry.concept.kind] if entry and not entry.concept.literal_for else []
     sorts = [cast(Kind, sort) for sort in (noun.sorts if noun else ()) if sort != "name"]
     return tuple(dict.fromkeys([*known, *sorts]))
+
+
+def kind_of(sentence: Sentence, span: Span | None) -> Kind | None:
+    return next(iter(kinds_of(sentence, span)), None) if span else None
 
 
 def between(sentence: Sentence, target: Span, source: Span, strength: float) -> Figure:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from cmig_studio.lexicon.dictionary import senses
-from cmig_studio.lexicon.english import POSSESSIVES
+from cmig_studio.lexicon.english import POSSESSIVES, word_set
 from cmig_studio.lexicon.entries import Idiom
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.figure import Figure, name_of, text_of
@@ -13,7 +13,7 @@ from cmig_studio.reasoning.builtin.parsing.sentence import VAGUE, Sentence, Span
 from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, tokenise
 
 OWNER, SLOTS = "\0", ("someone", "something", "oneself")
-HOLDING = frozenset("have has had get become feel remain".split())
+HOLDING = word_set("have has had get become feel remain")
 Pattern = tuple[str, ...]
 
 

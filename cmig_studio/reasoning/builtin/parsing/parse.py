@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from cmig_studio.lexicon.english import head_of, stems
+from cmig_studio.lexicon.english import head_of, stems, word_set
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.clashes import clashes
 from cmig_studio.reasoning.builtin.parsing.comparisons import comparisons
@@ -14,9 +14,9 @@ from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, is_known, token
 # Below this strength a figure is as likely to be plain speech.
 FIGURATIVE = 2.7
 # The little words of English's neighbours, which give a short sentence away.
-FOREIGN = frozenset(
-    "el la le les los las il lo un une una uno est es è é ist sind ein eine der das und du des del della di "
-    "het een uma är och jest je et que de".split()
+FOREIGN = word_set(
+    "el la le les los las il lo un une una uno est es è é ist sind ein eine der das und du des del della "
+    "di het een uma är och jest je et que de"
 )
 
 

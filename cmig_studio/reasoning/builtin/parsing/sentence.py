@@ -5,22 +5,24 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cmig_studio.lexicon.dictionary import PartOfSpeech, sense
+from cmig_studio.lexicon.english import word_set
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.tagger import tag, tokenise
 
 NOUN_PHRASE = re.compile(r"D*(?:(?:R*A(?:[,C](?=R*A))?|#|[NS]O?)*[NS])(?!O)|U")
 PARTS_OF_SPEECH: dict[str, PartOfSpeech] = {"N": "n", "S": "n", "A": "a", **dict.fromkeys("VZEG", "v")}
 # In "a kind of magic" or "a piece of glass", the second noun is the thing meant.
-PARTITIVES = frozenset(
-    "kind sort type form piece bit bunch lot pair couple set slice lump chunk cup glass sheet block pile group "
-    "number series amount part rest half".split()
+PARTITIVES = word_set(
+    "kind sort type form piece bit bunch lot pair couple set slice lump chunk cup glass sheet block pile "
+    "group number series round amount part rest half"
 )
-VAGUE = frozenset("it this that".split())
+PARTICLES = ("up", "down", "out", "off")
+VAGUE = word_set("it this that")
 # First names that the dictionary takes for common nouns.
-NAMES_TOO = frozenset(
-    "john bill jack mark bob tom peter mike nick sue frank harry jimmy sally ben billy maria matt max rob".split()
+NAMES_TOO = word_set(
+    "john bill jack mark bob tom peter mike nick sue frank harry jimmy sally ben billy maria matt max rob"
 )
-NEGATIONS = frozenset("not n't ain't never no".split())
+NEGATIONS = word_set("not n't ain't never no")
 
 
 class Span(NamedTuple):
@@ -112,10 +114,10 @@ class Sentence:
         if self.word(at) in ("that", "which", "who") and self.tags[at] == "W":
             return self.phrase_until(self.skip(at - 1, ",", -1) + 1) or self._clause_subject(at)
         if span := self.phrase_until(at + 1):
-            # A participle or an infinitive belongs to the noun next to it; a main verb to the first of a chain.
+            # A participle belongs to the noun next to it, a main verb to the first of a chain.
             return span if self.tags[verb] == "G" and at == verb - 1 else self._first_of_chain(span)
         if self.tag(at) == "G":
-            return Span(at, at + 1 + (self.word(at + 1) in ("up", "down", "out")))
+            return Span(at, at + 1 + (self.word(at + 1) in PARTICLES))
         return self._clause_subject(at)
 
     def _opens_clause(self, at: int) -> bool:
@@ -163,4 +165,5 @@ class Sentence:
         return span
 
     def object(self, verb: int) -> Span | None:
-        return self.thing_from(self.skip(verb + 1, "R"))
+        has_particle = self.word(verb + 1) in PARTICLES
+        return self.thing_from(self.skip(verb + 1 + has_particle, "R"))

@@ -15,9 +15,12 @@ from cmig_studio.lexicon.english import DETERMINERS, PREPOSITIONS, PRONOUN_NAMES
 from cmig_studio.lexicon.lookup import lexicon
 
 TOKEN = re.compile(
-    r"(?:[a-z]\.){2,}|ain't|[^\W_]+(?=n't\b)|n't\b|'(?<=[\w ]')(?:s|re|m|ve|d|ll)\b|(?<=s)'(?=\s\w)|[^\W_]+(?:-[^\W_]+|(?<=\d)[.,]\d+)*"
-    r"|[,;:.!?()—–…\n]|\s-+\s|=",
-    re.IGNORECASE,
+    r"""(?:[a-z]\.){2,}                              # U.S.
+    | ain't | [^\W_]+(?=n't\b) | n't\b
+    | '(?<=[\w\ ]')(?:s|re|m|ve|d|ll)\b | (?<=s)'(?=\s\w)
+    | [^\W_]+(?:-[^\W_]+|(?<=\d)[.,]\d+)*            # a word or a number
+    | [,;:.!?()—–…=\n] | \s-+\s""",
+    re.IGNORECASE | re.VERBOSE,
 )
 # A bracket in mid-sentence would part a subject from its verb. One that holds a comparison stays.
 ASIDE = re.compile(r"(?<=\w )\((?![^()]*\b(?:like|is|are)\b)[^()]*\)")
@@ -30,8 +33,8 @@ WORDS_BY_TAGS = {
     "XV": "have do",
     "XZ": "has does",
     "XE": "had did",
-    "R": "not n't never very too so also just only even quite rather almost always often really now then here "
-    "again ever already simply merely truly how away sometimes",
+    "R": "not n't never very too so also just only even quite rather almost always often really now then "
+    "here again ever already simply merely truly how away sometimes today tonight",
     "RP": "up down out off",
     "RA": "more most less still much",
     "C": "and or but nor yet",
@@ -58,8 +61,8 @@ STEPS = {
     "D": "N.6 S1.6 A1 R3.5 #3 D4 V9 Z9 E8 G7",
     "O": "N.6 S1.6 A1.2 R4 #4 V9 Z9 E8 G7",
     "A": "N.8 S1.5 A2.7 .2.4 ,2.8 P2.6 C3 K2.6 L2.6 T3.2 W4 R4.5 #5 V7 Z7 E7",
-    "N": "P1.3 .1.5 ,2 N2.5 S3 B2.2 Z2.5 E2.3 X2.8 C2.5 W3 O3 R3.2 G3.6 T3.2 L2.4 K3.5 U4.2 D4.8 V5.2 A5.2 #5",
-    "S": "P1.3 .1.5 ,2 B2.2 V2.2 E2.3 X2.8 C2.5 W3 O3.5 R3.2 G3.4 T3.2 L2.4 K3.5 U4.2 D4.8 N5.2 S5.5 Z5.5 A5",
+    "N": "P1.3 .1.5 ,2 N2.5 S3 B2.2 Z2.5 E2.3 X2.8 C2.5 W3 O3 R3.2 G3.6 T3.2 L2.4 K3.5 U4.2 D4.8 V5.2 A5.2",
+    "S": "P1.3 .1.5 ,2 B2.2 V2.2 E2.3 X2.8 C2.5 W3 O3.5 R3.2 G3.4 T3.2 L2.4 K3.5 U4.2 D4.8 N5.2 S5.5 A5",
     "U": "V1.4 Z1.4 E1.3 B1.2 X1.6 R2.6 P2.6 .2.4 ,3 T3.5 C3.5 D3.4 L2.8 K3.5 G3.6 A4 W4 U4.5 N7 S7 O8",
     "R": "V2 Z2.6 E1.8 G2.5 A1.7 R2.6 P2 D2.5 .2.3 ,2.8 B3 X3.5 T3.5 L2.5 K3 C3.5 W4 U3.5 N4 S4.5 #4",
     "B": "D1.2 A1.7 E1.2 G1 R1.8 P2.6 N3 S3 L2 K3 T3.5 #3.5 U3.5 W4 B4 .4 ,4.5 V8 Z8",

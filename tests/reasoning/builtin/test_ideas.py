@@ -1,0 +1,58 @@
+import pytest
+
+from cmig_studio.core.errors import BadInput
+from cmig_studio.core.task import Task
+from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.reasoner import BuiltinReasoner
+
+ARTICLE = (
+    "A new report paints a grim picture. Hospitals are struggling with a backlog of patients, and exhausted "
+    "nurses are leaving. The hospitals say that they need more money. "
+)
+
+
+def ideas(topic, count=12):
+    return BuiltinReasoner().ideas(topic, count, Task())
+
+
+@pytest.mark.parametrize(
+    ("topic", "target"),
+    [
+        ("middle managers are burning out", "middle manager"),
+        ("INFLATION", "inflation"),
+        ("The rise of remote work leaves staff lonely", "remote work"),
+        (ARTICLE * 200, "hospital"),
+    ],
+    ids=["sentence", "word", "headline", "article"],
+)
+def test_a_dozen_ideas_from_different_worlds_each_of_which_opens(analyse, topic, target):
+    found = ideas(topic)
+    assert len({idea.source for idea in found}) == 12
+    assert len({lexicon().kind(idea.source) for idea in found}) >= 5
+    for idea in found:
+        opened = analyse(idea.text)
+        assert (opened.target, opened.source) == (idea.target, idea.source)
+        assert idea.target == target
+        assert idea.why
+        assert opened.kept
+
+
+def test_what_the_topic_says_steers_the_sources():
+    tired, lonely = (
+        {idea.source for idea in ideas(f"nurses are {state}", 6)} for state in ("exhausted", "lonely")
+    )
+    assert "dead battery" in tired
+    assert "island" in lonely
+    assert not tired & lonely
+
+
+def test_conventional_metaphors_are_marked():
+    marks = {idea.source: idea.cliche for idea in ideas("love", 20)}
+    assert marks["magnet"]
+    assert not marks["kite"]
+
+
+@pytest.mark.parametrize("topic", ["", "?!", "zorb", "Die Zeit ist knapp"])
+def test_a_topic_that_says_nothing_known_gets_advice(topic):
+    with pytest.raises(BadInput):
+        ideas(topic)

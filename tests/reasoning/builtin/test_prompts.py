@@ -1,0 +1,110 @@
+import re
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from cmig_studio.core.reasoning import Attribute, Phrase, Prompt
+from cmig_studio.core.strategy import STRATEGIES
+from cmig_studio.lexicon.english import says
+from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.repertoire import standards, themes
+from cmig_studio.reasoning.checks import prompt_faults
+
+names = st.sampled_from([*sorted(lexicon().concepts), "zorb", "Ada", "{lead}", "sea otter"])
+qualities = st.sampled_from([*sorted(lexicon().properties), "zesty", "slightly over the top"])
+
+
+def with_chips(reasoning, *chips):
+    return replace(reasoning, attributes=replace(reasoning.attributes, value=chips))
+
+
+def assert_sound(reasoning):
+    prompts = [reasoning.prompt(strategy) for strategy in STRATEGIES]
+    assert len({prompt.text for prompt in prompts}) == len(STRATEGIES)
+    for strategy, prompt in zip(STRATEGIES, prompts, strict=True):
+        assert prompt_faults(prompt, reasoning, strategy) == [], prompt.text
+        assert {phrase.attribute for phrase in prompt.phrases} == set(reasoning.kept)
+        assert all(phrase.text in prompt.text for phrase in prompt.phrases)
+        assert not re.search(r"\b(no|not|without)\b|  | [,.]|\.\.", prompt.text), prompt.text
+
+
+@given(names, names, st.integers(0, 5))
+def test_any_pair_gets_three_sound_prompts(analyse, target, source, take):
+    assert_sound(analyse(replace(analyse(domains=(target, source)), take=take)))
+
+
+@given(names, names, st.dictionaries(qualities, st.booleans(), max_size=7))
+def test_prompts_follow_any_edit_of_the_attributes(analyse, target, source, edits):
+    chips = [Attribute(name, kept, edited=True) for name, kept in edits.items()]
+    assert_sound(analyse(with_chips(analyse(domains=(target, source)), *chips)))
+
+
+@given(st.sampled_from(sorted(lexicon().idioms)))
+def test_idioms_get_sound_prompts(analyse, name):
+    reasoning = analyse(name.replace("one's", "her").replace("someher", "his").replace("someone", "him"))
+    assert reasoning.figurative
+    assert_sound(reasoning)
+
+
+def test_the_subject_comes_first_and_the_source_fades_by_strategy(analyse):
+    reasoning = analyse("My lawyer is a shark")
+    assert all(reasoning.prompt(strategy).text.startswith("A lawyer") for strategy in STRATEGIES)
+    assert says(reasoning.prompt("dominant").text, "shark")
+    assert not any(says(reasoning.prompt("omission").text, word) for word in ("shark", "fin", "teeth"))
+
+
+def test_the_designers_own_words_are_pictured(analyse):
+    reasoning = analyse("The dermatologist is a zorb")
+    edited = analyse(
+        with_chips(reasoning, Attribute("zesty", edited=True), Attribute("furious", edited=True))
+    )
+    assert all(
+        says(edited.prompt("dominant").text, word) for word in ("dermatologist", "zorb", "zesty", "furious")
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["My lawyer is a shark", "Time is money", "The city is a jungle", "Zorbs are quokkas"]
+)
+def test_another_take_is_another_scene_and_each_is_repeatable(analyse, text):
+    first, second = (analyse(replace(analyse(text), take=take)) for take in (0, 1))
+    for strategy in STRATEGIES:
+        assert (
+            first.prompt(strategy).text.partition(". ")[0] != second.prompt(strategy).text.partition(". ")[0]
+        )
+    assert analyse(text) == first
+
+
+def test_metaphors_with_one_target_open_differently(analyse):
+    sources = ("a river", "money", "a thief", "a vulture", "a prison")
+    openings = [analyse(f"Time is {source}").prompt("dominant").text[:110] for source in sources]
+    assert all(one != other for one, other in combinations(openings, 2))
+
+
+def test_the_checks_name_each_fault(analyse):
+    given = with_chips(
+        analyse("My lawyer is a shark"), Attribute("ruthless"), Attribute("finned", kept=False)
+    )
+    faults = prompt_faults(Prompt("My lawyer is a shark with fins"), given, "omission")
+    assert faults == [
+        "The word count is 7; aim for 60 to 80.",
+        "“ruthless” is kept, but nothing shows it.",
+        "“finned” is removed, but the prompt names it.",
+        "This treatment leaves the source out, but the prompt names “shark”.",
+        "The prompt quotes the metaphor; describe what is seen instead.",
+    ]
+    text = "A lawyer stares " + "and waits " * 30
+    assert prompt_faults(Prompt(text, (Phrase("ruthless", "A lawyer stares"),)), given, "omission") == []
+    assert len(prompt_faults(Prompt(text, (Phrase("ruthless", "edited away"),)), given, "omission")) == 1
+
+
+def test_the_repertoire_uses_only_what_the_lexicon_has():
+    properties = {name for names in standards().values() for name in names}
+    properties |= {name for theme in themes().values() for name in theme.properties.split()}
+    assert properties <= lexicon().properties.keys()
+    assert [
+        image for theme in themes().values() for image in theme.images if not lexicon().resolve(image)
+    ] == []
