@@ -25,6 +25,7 @@ from cmig_studio.generators.remote import RemoteGenerator
 from cmig_studio.services.faults import quoted
 
 if TYPE_CHECKING:
+    from cmig_studio.generators.comfy_progress import Feed
     from cmig_studio.services.http import Link
 
 WORKFLOW = Option(
@@ -126,14 +127,16 @@ class ComfyUIGenerator(RemoteGenerator):
         return replace(super().capabilities, max_seed=MAX_SEED, reference=takes_reference)
 
     def draw(self, request: Request, task: Task, accepted: Callable[[str], None]) -> Drawn:
-        graph = self._graph(reference=bool(request.reference))
+        from cmig_studio.generators.comfy_progress import listening
+
+        graph, client_id = self._graph(reference=bool(request.reference)), str(uuid.uuid4())
         comfy_graph.fill(graph, request.recipe)
-        with self.link(task) as link:
+        with self.link(task) as link, listening(link, client_id) as feed:
             if request.reference and (loader := comfy_graph.picture_loader(graph)):
                 loader.inputs["image"] = _upload(link, request.reference)
-            job = self._submit(graph, task)
+            job = self._submit(graph, client_id, task)
             try:
-                finished = self._await(link, job, task)
+                finished = self._await(link, feed, job, task)
             except Cancelled:
                 finished = self._withdraw(job)
         return Drawn(self._picture(finished))
@@ -155,20 +158,22 @@ class ComfyUIGenerator(RemoteGenerator):
             return comfy_graph.exported(Path(os.path.expanduser(path)))  # noqa: PTH111 (Path's can raise)
         return comfy_graph.built_in(self.model, reference)
 
-    def _submit(self, graph: Graph, task: Task) -> str:
+    def _submit(self, graph: Graph, client_id: str, task: Task) -> str:
         if not self.text(WORKFLOW):
             # A graph that ran before is answered from the cache, where its file may be gone.
             graph["save"].inputs["filename_prefix"] += f"/{uuid.uuid4().hex[:12]}"
-        body = {"prompt": msgspec.to_builtins(graph), "client_id": str(uuid.uuid4())}
+        body = msgspec.json.encode({"prompt": graph, "client_id": client_id})
         task.check()
         # Cancel must wait for the job's id, or the job could not be withdrawn.
         with self.link(Task()) as link:
-            response = link.send("POST", "/prompt", json=body)
+            response = link.send(
+                "POST", "/prompt", content=body, headers={"Content-Type": "application/json"}
+            )
             if response.status_code == 400:
                 raise self._invalid(link.decode(response.content, Invalid))
             return link.decode(link.body(response), Queued).prompt_id
 
-    def _await(self, link: "Link", job: str, task: Task) -> Finished:
+    def _await(self, link: "Link", feed: "Feed", job: str, task: Task) -> Finished:
         while True:
             line = self.patiently(lambda: link.call("GET", "/queue", Line), task)
             places = [
@@ -182,7 +187,7 @@ class ComfyUIGenerator(RemoteGenerator):
                 )
                 raise ServiceError("other", message)
             waiting = tr("Waiting behind {count} in ComfyUI's queue").format(count=places.index(job))
-            task.report(None, waiting if places.index(job) else tr("Drawing"))
+            task.report(feed.fraction(job), waiting if places.index(job) else tr("Drawing"))
             task.sleep(self.poll_seconds)
 
     def _withdraw(self, job: str) -> Finished:

@@ -8,7 +8,7 @@ import msgspec
 from cmig_studio.core.errors import ServiceError, ServiceFault
 from cmig_studio.core.i18n import tr
 from cmig_studio.services.endpoint import Endpoint, origin
-from cmig_studio.services.keys import KEY_VARIABLES, key_place, redact
+from cmig_studio.services.keys import KEY_VARIABLES, environment_applies, key_place, redact
 
 MAX_QUOTE = 300
 _MAX_ERROR_BYTES = 100_000
@@ -66,7 +66,10 @@ def fault(endpoint: Endpoint, kind: ServiceFault, said: str = "") -> ServiceErro
 
 def missing_key(endpoint: Endpoint) -> ServiceError:
     message = tr("{service} needs a key for {address}. Add one in Settings.")
-    return ServiceError("key", message.format(service=endpoint.label, address=origin(endpoint.url)))
+    if environment_applies(endpoint.name, endpoint.url):
+        message = tr("{service} needs a key for {address}. Add one in Settings, or set {variable}.")
+    address, variable = origin(endpoint.url), KEY_VARIABLES.get(endpoint.name)
+    return ServiceError("key", message.format(service=endpoint.label, address=address, variable=variable))
 
 
 def wrong_address(endpoint: Endpoint) -> ServiceError:

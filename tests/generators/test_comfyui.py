@@ -66,6 +66,16 @@ def test_a_job_that_someone_else_ends_does_not_wait_for_ever(server, open_desk, 
     assert said in str(ended(job).error)
 
 
+def test_steps_are_reported_and_the_socket_is_not_needed(server, open_desk):
+    server.hold()
+    desk = open_desk(server)
+    job = desk.start()
+    wait_until(lambda: job.fraction == 0.75)
+    server.release()
+    server.has_socket = False
+    assert {ended(job).wait().id, desk.draw().id} == {picture.id for picture in desk.studio.pictures()}
+
+
 def test_a_failing_node_is_named(server, open_desk):
     server.exception = "CUDA out of memory"
     assert "KSampler: CUDA out of memory" in str(open_desk(server).failure())
@@ -83,6 +93,7 @@ def test_the_designers_graph_keeps_its_own_words_and_area(server, open_desk, tmp
     graph = json.loads(resource("comfyui", "checkpoint.json").read_text())
     graph["model"]["inputs"]["ckpt_name"] = "sd_xl_base_1.0.safetensors"
     graph["prompt"] |= {"_meta": {"title": "Café"}, "is_changed": None}
+    graph["sampler"]["inputs"]["unused"] = float("nan")
     graph["prompt"]["inputs"]["text"] = "(woodcut:1.2), {prompt}"
     graph["avoid"]["inputs"]["text"] = "blurry, "
     graph["canvas"]["inputs"] |= {"width": 512, "height": 512, "batch_size": 4}

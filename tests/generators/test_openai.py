@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 from openai.types import ImagesResponse, ModerationCreateResponse
 
-from cmig_studio.core.errors import BadInput
+from cmig_studio.core.errors import BadInput, ServiceError
 from cmig_studio.core.project import Style
 from cmig_studio.core.settings import Service, Settings
 from cmig_studio.core.task import Task
@@ -113,6 +113,12 @@ def test_the_environment_configures_openai_and_no_other_server(server, monkeypat
     for call in (*other.calls, server.calls[1]):
         assert "authorization" not in call.headers
         assert not {KEY, "org-1", "admin-1", "g-1"} & set(call.headers.values())
+
+
+def test_a_missing_key_names_the_variable_that_would_do(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    with pytest.raises(ServiceError, match="or set OPENAI_API_KEY"):
+        make_generator("openai", Settings()).check(Task())
 
 
 @pytest.fixture

@@ -251,6 +251,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(data)
+        if reply.status == 101:
+            self.close_connection = True
+            server.upgraded(call, self.wfile)
 
     do_POST = do_GET
 

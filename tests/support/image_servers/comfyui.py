@@ -1,4 +1,8 @@
+import json
 import uuid
+
+from wsproto.connection import SERVER, Connection
+from wsproto.events import BytesMessage, TextMessage
 
 from tests.support.image_servers.base import ImageServer, Job, Reply
 
@@ -73,6 +77,8 @@ class ComfyUIServer(ImageServer):
         self.uploads = {}
         # What each job fails with, if anything.
         self.exception = ""
+        self.has_socket = True
+        self._clients = {}
 
     def complaint(self, status, words):
         return Reply(status, invalid("invalid_prompt", words))
@@ -91,6 +97,13 @@ class ComfyUIServer(ImageServer):
         self.require("origin" not in call.headers, "foreign origin", 403)
         if (call.method, call.path) == ("POST", "/prompt"):
             return self.staged("submit", lambda: self._submit(call.json))
+        if call.path == "/ws" and self.has_socket:
+            self.require(
+                call.headers["upgrade"] == "websocket" and call.headers["sec-websocket-key"], "upgrade"
+            )
+            return Reply(
+                101, headers={"Connection": "Upgrade", "Upgrade": "websocket", "Content-Length": None}
+            )
         with self.lock:
             line = self.line()
             match call.method, *call.path.split("/")[1:]:
@@ -126,6 +139,21 @@ class ComfyUIServer(ImageServer):
                     self.uploads[name := f"upload ({len(self.uploads)}).png"] = call.form["image"]
                     return Reply(200, {"name": name, "subfolder": "", "type": "input"})
         return super().answer(call)
+
+    def upgraded(self, call, socket):
+        """A job's events go to the client that sent it."""
+        while not (job := self._clients.get(call.query["clientId"])):
+            if self.closed.wait(0.005):
+                return
+        events = [
+            ("status", {"status": {"exec_info": {"queue_remaining": 1}}}),
+            ("progress", {"prompt_id": job, "value": 3, "max": 4}),
+            ("progress", {"prompt_id": "another", "value": 1, "max": 4}),
+        ]
+        frames = [BytesMessage(b"\0\0\0\1preview")]
+        frames += [TextMessage(json.dumps({"type": kind, "data": data})) for kind, data in events]
+        socket.write(b"".join(map(Connection(SERVER).send, frames)))
+        self.closed.wait()
 
     def _history(self, job):
         files = [{"filename": f"{job.id}.png", "subfolder": "a b", "type": "output"}]
@@ -164,6 +192,7 @@ class ComfyUIServer(ImageServer):
             reference,
             str(uuid.uuid4()),
         )
+        self._clients[body["client_id"]] = job.id
         return Reply(200, {"prompt_id": self.accept(job).id, "number": len(self.jobs), "node_errors": {}})
 
     def _validate(self, node, graph):
