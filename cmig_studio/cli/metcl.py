@@ -133,13 +133,9 @@ def _answer(pair: "Pair", notes: list[str], in_full: bool) -> Answer:
     best = found[0] if found else None
     verdicts = explain(pair, best)
     record = {"head": pair.head.concept, "modifier": pair.modifier.concept, **_record(best)}
-    title = tr("{head} as {modifier}").format(head=pair.head.concept, modifier=pair.modifier.concept)
     lines = [*notes, *([] if best else [obstacle(pair)])]
-    origins = {"head": pair.head.concept, "modifier": pair.modifier.concept, "both": tr("both")}
     for each in best.properties if best else ():
-        lines.append(
-            f"{each.probability:<6}{spoken(each.name):<22} {tr('from {concept}').format(concept=origins[each.origin])}"
-        )
+        lines.append(f"{each.probability:<6}{spoken(each.name):<22} {pair.provenance(each.origin)}")
     shown = ("blocked", "dropped", "rigid") if in_full else ("blocked",)
     lines += [f"{'-':<6}{spoken(each.name):<22} {each.reason}" for each in verdicts if each.fate in shown]
     if best:
@@ -159,7 +155,7 @@ def _answer(pair: "Pair", notes: list[str], in_full: bool) -> Answer:
             "explanation": verdicts,
             "readings": [{**_record(each), "tied": each.tied} for each in found[1:]],
         }
-    return record, "\n  ".join([title, *lines]) + "\n"
+    return record, "\n  ".join([pair.title, *lines]) + "\n"
 
 
 def _record(reading: "Reading | None") -> dict[str, object]:

@@ -8,6 +8,7 @@ Knowledge = Literal["builtin", "conceptnet", "llm"]
 Role = Literal["head", "modifier"]
 Probability = Annotated[float, Meta(gt=0.5, lt=1)]
 
+ROLES: tuple[Role, ...] = ("head", "modifier")
 DEFAULT_LIMIT = 8
 # A combination keeps at least one property of each concept.
 LEAST_LIMIT = 2

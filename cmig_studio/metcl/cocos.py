@@ -6,11 +6,10 @@ from pathlib import Path
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.files import read_text
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.prototypes import DEFAULT_LIMIT, Prototype, Role
+from cmig_studio.core.prototypes import DEFAULT_LIMIT, ROLES, Prototype
 from cmig_studio.metcl.combination import Pair
 
 MAX_LINES = 20_000
-ROLES: tuple[Role, ...] = ("head", "modifier")
 
 _NAME = re.compile(r"(head|modifier)\s+concept\s+name\s*:(.*)", re.IGNORECASE)
 # CoCoS appends its answer to the file that it was given.

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.prototypes import DEFAULT_LIMIT, Prototype, Role, negation
+from cmig_studio.core.prototypes import DEFAULT_LIMIT, ROLES, Prototype, Role, negation
 from cmig_studio.metcl.scenarios import Scenario, rigid_clash, scenarios
 
 Origin = Role | Literal["both"]
@@ -29,6 +29,15 @@ class Pair(Struct, frozen=True):
 
     def side(self, role: Role) -> Prototype:
         return self.head if role == "head" else self.modifier
+
+    @property
+    def title(self) -> str:
+        return tr("{head} as {modifier}").format(head=self.head.concept, modifier=self.modifier.concept)
+
+    def provenance(self, origin: Origin) -> str:
+        if origin == "both":
+            return tr("inherited from both")
+        return tr("inherited from {concept}").format(concept=self.side(origin).concept)
 
 
 class Inherited(Struct, frozen=True):
@@ -67,7 +76,7 @@ def readings(pair: Pair, count: int) -> list[Reading]:
 def explain(pair: Pair, reading: Reading | None) -> list[Verdict]:
     """What became of each property of the head and then of the modifier, typical before rigid."""
     verdicts = []
-    for role in ("head", "modifier"):
+    for role in ROLES:
         prototype = pair.side(role)
         for name, probability in prototype.typical.items():
             verdicts.append(Verdict(name, probability, role, *_fate(pair, reading, role, name)))
@@ -84,7 +93,7 @@ def obstacle(pair: Pair) -> str:
     if name := rigid_clash(pair.head, pair.modifier):
         message = tr("The rigid properties “{one}” and “{other}” contradict each other.")
         return message.format(one=spoken(name), other=spoken(negation(name)))
-    for role in ("head", "modifier"):
+    for role in ROLES:
         prototype = pair.side(role)
         if not prototype.typical:
             return tr("“{concept}” has no typical properties.").format(concept=prototype.concept)
@@ -123,7 +132,7 @@ def _fate(pair: Pair, reading: Reading | None, role: Role, name: str) -> tuple[F
     scenario = reading.scenario
     kept = scenario.head if role == "head" else scenario.modifier
     if name in kept:
-        return "inherited", tr("inherited from {concept}").format(concept=pair.side(role).concept)
+        return "inherited", pair.provenance(role)
     if negation(name) in kept:
         return "dropped", tr("“{other}” is kept instead").format(other=spoken(negation(name)))
     if role == "head" and len(kept) == len(pair.head.typical) - 1:

@@ -27,6 +27,9 @@ class Scenario(Struct, frozen=True):
     def probability(self) -> float:
         return exp(self.log_probability)
 
+    def share_of(self, other: "Scenario") -> float:
+        return exp(self.log_probability - other.log_probability)
+
 
 class _Side(NamedTuple):
     """One concept's part in a family of scenarios: what they all keep, and what they still may."""

@@ -18,8 +18,8 @@ MOST_TYPICAL, MOST_RIGID = 8, 3
 
 _INSTRUCTION = """\
 Describe the prototype of a concept, as most people picture it. Answer in English.
-typical: six to eight properties, each one adjective. Begin with what people mean when they compare something \
-to the concept, then add plain facts. percent, from 51 to 99, is how strongly each comes to mind.
+typical: six to eight properties, each one adjective. Begin with what people mean when they compare \
+something to the concept, then add plain facts. percent, from 51 to 99, is how strongly each comes to mind.
 always: up to three adjectives that hold of every instance.
 never: up to three adjectives that hold of none, even figuratively."""
 _EXAMPLE = (
@@ -95,8 +95,8 @@ def property_name(words: str) -> str:
 def metaphorical_pair(head: Prototype, modifier: Prototype, limit: int) -> Pair:
     """The pair to combine when one concept is said to be the other.
 
-    The head rigidly lacks what can't describe it. The modifier is only likened to it, so a literal fact of the
-    modifier gives way, unless the designer made it rigid. ConceptNet's prototypes stay as published.
+    The head rigidly lacks what can't describe it. The modifier is only likened to it, so a literal fact
+    of it gives way, unless the designer made that rigid. ConceptNet's prototypes stay as published.
     """
     head, chosen = _with_marks(head), modifier.marked
     modifier = _with_marks(modifier)

@@ -159,7 +159,7 @@ class Blender:
         return self._jobs.start("prototypes", tr("Asking for prototypes"), work, metaphor=metaphor_id)
 
     def load_conceptnet(self, files: Sequence[Path] = (), task: Task | None = None) -> None:
-        """Builds the index from the assertions and Numberbatch; with no files, from the official downloads."""
+        """Builds the index from the assertions and Numberbatch; by default, from the official downloads."""
         from cmig_studio.metcl.conceptnet import dumps
 
         if files:

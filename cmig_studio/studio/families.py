@@ -23,6 +23,7 @@ from cmig_studio.reasoning import steps
 from cmig_studio.reasoning.registry import make_chat, make_reasoner
 
 if TYPE_CHECKING:
+    from cmig_studio.local.catalogue import Role
     from cmig_studio.local.models import LocalModels
 
 # `builtin`, `metanet`, or a file of classes.
@@ -31,6 +32,8 @@ TaxonomyName = str | os.PathLike[str]
 SIBLINGS = 6
 # How many names a language model is shown: a small one loses its way in a long list.
 NAMES_FOR_A_SERVICE, NAMES_FOR_A_LOCAL_MODEL = 1000, 12
+
+_ROLES: "dict[Method, tuple[Role, ...]]" = {"local": ("families",), "nli": ("nli", "families")}
 
 
 class Families:
@@ -114,18 +117,24 @@ class Families:
             self._classifiers[key] = Classifier(_taxonomy(*key), self._models)
         return self._classifiers[key]
 
+    def download_size(self, method: Method) -> int:
+        """The bytes that `download_models` would fetch."""
+        from cmig_studio.local.catalogue import model_info
+
+        models = (model_info(role, self._settings()) for role in _ROLES.get(method, ()))
+        return sum(model.size_bytes for model in models if model.state != "ready")
+
     def download_models(self, method: Method, task: Task) -> str:
         """Gets what a method runs on. Each can do without the sentence model: this returns why it must."""
-        if method not in ("local", "nli"):
-            return ""
-        from cmig_studio.local.downloads import download
+        for role in _ROLES.get(method, ()):
+            from cmig_studio.local.downloads import download
 
-        if method == "nli":
-            download("nli", self._settings(), task)
-        try:
-            download("families", self._settings(), task)
-        except ModelUnavailable as error:
-            return str(error)
+            try:
+                download(role, self._settings(), task)
+            except ModelUnavailable as error:
+                if role != "families":
+                    raise
+                return str(error)
         return ""
 
     def load_metanet(self, files: Sequence[Path] = (), task: Task | None = None) -> int:

@@ -7,6 +7,7 @@ from cmig_studio.core.strategy import STRATEGIES
 from cmig_studio.gui.board.column import Column
 from cmig_studio.gui.board.live import LiveSketches
 from cmig_studio.gui.board.score_notice import ScoreNotice
+from cmig_studio.gui.metcl.panel import MetclPanel
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.theme import GRID
 from cmig_studio.gui.widgets.basics import STRETCH, column, row
@@ -20,10 +21,11 @@ class Board(QWidget):
         self.live = LiveSketches(session, self)
         self.columns = {strategy: Column(session, self.live, strategy) for strategy in STRATEGIES}
         self.score_notice = ScoreNotice(session)
+        self.metcl = MetclPanel(session)
         across = row()
         for each in self.columns.values():
             across.addWidget(each, 1)
-        below = column(self.score_notice, margins=(4, 0))
+        below = column(self.score_notice, self.metcl, margins=(4, 0))
         self._layout = column(across, below, STRETCH, margins=(MARGIN, MARGIN))
         self.setLayout(self._layout)
 

@@ -32,7 +32,7 @@ _RELIABILITY = (
 )
 FROM_START = {relation: r for r, relations, _ in _RELIABILITY for relation in relations.split()}
 FROM_END = {relation: r for r, _, relations in _RELIABILITY for relation in relations.split()}
-PARENT_RELATIONS = frozenset("FormOf DerivedFrom IsA PartOf MannerOf Synonym InstanceOf".split())
+PARENT_RELATIONS = frozenset(["FormOf", "DerivedFrom", "IsA", "PartOf", "MannerOf", "Synonym", "InstanceOf"])
 USED_RELATIONS = PARENT_RELATIONS | FROM_START.keys() | FROM_END.keys()
 
 

@@ -6,6 +6,7 @@ domains are not given, every pair of the sentence's words is tried as target and
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +15,22 @@ from cmig_studio.metcl.catalogue import Family, word_lists
 from cmig_studio.metcl.families.kinship import FITS, Kinship, relatives, scenes
 from cmig_studio.metcl.families.query import Match, Query, content_words
 
-Vectors = NDArray[np.float32]
+Vectors = NDArray[np.floating[Any]]
 Embed = Callable[[Sequence[str]], Vectors]
 
 # The weights below were fitted on the even rows of MetaNet's examples.
-SCENES_IN_A_WORD, SCENES_IN_A_SIDE = 0.8, 0.6
+SCENES_IN_A_WORD, SCENES_IN_A_SIDE = 0.6, 0.6
 SHARPNESS = 20
 # What it is worth to be like a family's name, its target and its source.
-AS_TARGET = (3.2, 3.9, -3.0)
-AS_SOURCE = (3.2, -1.4, 8.1)
-AS_SENTENCE = (4.6, 5.6, 0.0)
-AS_SENTENCE_WITH_DOMAINS = (1.6, 5.8, 0.0)
-KINSHIP = 2.0
-# Log priors of a pair of words: by the distance between them, for one word as both, and for the parser's pair.
-APART, SAME_WORD, PARSED = -1.2, -2.0, 1.5
+AS_TARGET = (3.2, 3.2, -3.0)
+AS_SOURCE = (3.6, -1.9, 7.4)
+AS_SENTENCE = (4.6, 5.3, 0.3)
+AS_SENTENCE_WITH_DOMAINS = (1.6, 5.9, 0.0)
+KINSHIP = 1.0
+# A family is less likely for a long name, and for each other family that says nearly the same.
+WORDY, CROWDED = -0.45, -0.3
+# Log priors of a pair of words: by their distance, for one word as both, and for the parser's pair.
+APART, SAME_WORD, PARSED = -1.5, -2.0, 1.9
 # The cosine with each side of a family that a sentence belongs to.
 FITS_BY_MEANING = 0.55
 
@@ -51,6 +54,9 @@ class Embedding:
         self._titles = self._stack(lists)
         self._gists = _unit(np.stack([self._stack(words).mean(axis=0) for words in lists.values()]))
         self._facets = np.stack([self._stack(names), self._side(families, 0), self._side(families, 1)])
+        lengths = np.array([max(1, len(content_words(name))) for name in names])
+        twins = np.array([np.exp(10 * (self._facets[0] @ name - 1)).sum() for name in self._facets[0]])
+        self._priors = WORDY * np.log(lengths) + CROWDED * np.log(twins)
 
     def texts_of(self, query: Query) -> list[str]:
         """What `rank` will embed, for a caller that has many queries to embed at once."""
@@ -77,6 +83,7 @@ class Embedding:
         scores = (
             np.log(((as_target @ np.exp(_log_priors(query, len(candidates)))) * as_source).sum(axis=1))
             + np.dot(AS_SENTENCE_WITH_DOMAINS if given else AS_SENTENCE, self._facets @ sentence)
+            + self._priors
             + KINSHIP * nearness.prod(axis=1)
         )
         fits = nearness.min(axis=1) >= FITS
@@ -96,7 +103,7 @@ class Embedding:
         named = self._stack(family.sides[side] for family in families)
         frames = np.array([family.frames[side] or family.sides[side] for family in families])
         wordings = {frame: _unit(named[frames == frame].mean(axis=0)) for frame in set(frames)}
-        vectors = named + (self._stack(frames) + np.stack([wordings[frame] for frame in frames])) / 2
+        vectors: Vectors = named + (self._stack(frames) + np.stack([wordings[frame] for frame in frames])) / 2
         for at, family in enumerate(families):
             if listed := [word for word in (family.targets, family.sources)[side] if word in self._known]:
                 vectors[at] += _unit(self._stack(listed).mean(axis=0))
@@ -135,11 +142,11 @@ def _log_priors(query: Query, count: int) -> NDArray[np.float64]:
 
 
 def _unit(vectors: Vectors) -> Vectors:
-    return np.divide(
-        vectors, np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), dtype=np.float32
-    )
+    lengths: Vectors = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return vectors / lengths
 
 
 def _softmax(scores: Vectors) -> Vectors:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.divide(powers, powers.sum(axis=-1, keepdims=True), dtype=np.float32)
+    powers: Vectors = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    totals: Vectors = powers.sum(axis=-1, keepdims=True)
+    return powers / totals

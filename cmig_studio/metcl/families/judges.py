@@ -13,8 +13,9 @@ ENTAILED = 0.5
 
 _INSTRUCTION = """\
 A conceptual metaphor, written TARGET IS SOURCE, is the general mapping behind many figurative sentences.
-Choose the ones from the list that best explain the user's sentence: up to {count}, best first, each spelt as in \
-the list. Prefer the most specific. If none is behind the sentence, still give the nearest, and set fits to false.
+Choose the ones from the list that best explain the user's sentence: up to {count}, best first, each \
+spelt as in the list. Prefer the most specific.
+If none is behind the sentence, still give the nearest, and set fits to false.
 
 {names}"""
 # These show the kind of reasoning. No taxonomy's own example sentences are ever read.

@@ -16,7 +16,7 @@ SYNONYM, KIND, BROADER, ALIKE, BYSTANDER = 0.9, 0.72, 0.7, 0.55, 0.5
 NAMED, SCENE = 0.95, 0.7
 # Each side of a family that a sentence belongs to is at least this near.
 FITS = 0.6
-TELLING_KINDS = frozenset("person animal plant food machine vehicle building weather feeling".split())
+TELLING_KINDS = {"person", "animal", "plant", "food", "machine", "vehicle", "building", "weather", "feeling"}
 
 # The families that each word evokes, by their place in the taxonomy, and how strongly.
 Evoked = dict[str, dict[int, float]]

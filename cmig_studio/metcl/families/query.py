@@ -12,10 +12,11 @@ from cmig_studio.lexicon.english import DETERMINERS, PRONOUN_NAMES
 Method = Literal["local", "instant", "frames", "nli", "llm", "llm-few-shot"]
 
 MOST_WORDS = 40
-_SILENT = DETERMINERS | frozenset(
+_GRAMMAR = (
     "is are was were be been being am has had do does did not and or but of to ll re ve will would can could "
-    "as if so than then what which who how when".split()
-).union(PRONOUN_NAMES)
+    "as if so than then what which who how when"
+)
+_SILENT = {*DETERMINERS, *PRONOUN_NAMES, *_GRAMMAR.split()}
 
 
 class Query(Struct, frozen=True):

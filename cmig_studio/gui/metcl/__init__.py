@@ -1,0 +1,1 @@
+"""The combined prototype and the metaphor's family, under the strategies."""
