@@ -44,11 +44,10 @@ def _misleading(known: Property, target: Domain, lead: Property | None) -> str |
         and any(opposed(known.name, own) for own in foremost(target, 2))
     ):
         return f"{subject} {be(subject)} plainly {known.opposite or 'otherwise'}"
-    if lead and known.name not in foremost(target, 9):
-        # A thorn on a good thing is a point, but praise beside blame only blurs it.
-        tones = (lead.tone, known.tone)
-        if tones == ("bad", "good") or (tones == ("good", "bad") and is_person):
-            return f"that would blur the point, which is that {subject} {be(subject)} {lead.name}"
+    if known.aspect in ("sound", "taste") and target.realm == "object" and target.kind != "machine":
+        return f"that can't be seen in a picture of {subject}"
+    if lead and known.name not in foremost(target, 9) and {lead.tone, known.tone} == {"good", "bad"}:
+        return f"that would blur the point, which is that {subject} {be(subject)} {lead.name}"
     return None
 
 

@@ -147,27 +147,23 @@ def modifying_concept(word: str) -> Concept | None:
 
 def _from_modifiers(source: Domain) -> Iterator[Candidate]:
     for word in source.modifiers:
-        quality, known, thing = (
-            modifying_concept(word),
-            lexicon().nearest_property(word),
-            lexicon().entry(word),
+        known, quality = lexicon().nearest_property(word), modifying_concept(word)
+        origin, lent = (
+            f"“{word}” makes it",
+            [name for name, _ in typical(quality) if name != word] if quality else [],
         )
-        origin = f"“{word}” makes it"
-        is_property = known is not None and known.name == word
-        if is_property:
+        if known and known.name == word:
             yield Candidate(word, MODIFIED, f"the sentence calls it {word}")
-        if quality:
-            lent = [name for name, _ in typical(quality) if name != word][: 2 if is_property else 3]
-            yield from (
-                Candidate(name, MODIFIED - 1 - place, f"{origin} {name}") for place, name in enumerate(lent)
-            )
-        elif is_property:
-            continue
-        elif thing:
+            # A "dead" battery is changed by the word; a "warm" blanket or a "golden" coin is only described.
+            is_changed = known.aspect not in LOOKS[:4] and word not in foremost(source, 9)
+            lent = lent[:2] if is_changed else []
+        elif not lent and (thing := lexicon().entry(word)):
             name, percent = next(typical(thing.concept))
             yield Candidate(name, percent - 10, f"{origin} {name}")
-        elif known and not word.endswith("ing"):
-            yield Candidate(known.name, MODIFIED, f"{origin} {known.name}")
+        elif not lent and known and not word.endswith("ing"):
+            lent = [known.name]
+        for place, name in enumerate(lent[:3], 1):
+            yield Candidate(name, MODIFIED - place, f"{origin} {name}")
 
 
 def _undoes(said: str, usual: str) -> bool:

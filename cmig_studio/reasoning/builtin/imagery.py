@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense
-from cmig_studio.lexicon.english import DETERMINERS, indefinite, is_plural, says
+from cmig_studio.lexicon.english import DETERMINERS, head_of, indefinite, is_plural, says
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
 from cmig_studio.reasoning.builtin.repertoire import staging
@@ -75,7 +75,9 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
     if not own.search(phrase):
         is_variant = domain.name == concept.name.replace(" ", "")
         return phrase if domain.is_abstract or is_variant else domain.mention
-    if domain.modifiers or domain.how == "nearest" or is_plural(domain.name):
+    if is_plural(domain.name) and not domain.modifiers and domain.how == "synonym":
+        return phrase
+    if domain.modifiers or domain.how == "nearest":
         return phrase if domain.is_abstract and not domain.modifiers else domain.mention
     return with_articles(own.sub(lambda _: domain.name, phrase, count=1))
 
@@ -106,6 +108,7 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
         return "the figure" if target.form == "person" else "the subject", True
     # "A pink, folded brain" has no noun before "brain", whatever the tagger makes of "pink".
     heads = [span.head for span in sentence.phrases[1:]]
+    heads.sort(key=lambda at: not says(sentence.words[at], head_of(target.name)))
     head = next(
         (at for at in heads if sentence.tag(at + 1) != "," or not sense(sentence.words[at], "a")), heads[0]
     )

@@ -48,8 +48,10 @@ class Domain(Struct, frozen=True):
 
     @property
     def pictured_kind(self) -> Kind | None:
-        """The kind that it looks like: a dragon is a myth, and is pictured as an animal."""
+        """The kind that it looks like: a dragon is pictured as an animal, and a fire as a substance."""
         looks: dict[Form, Kind] = {"animal": "animal", "object": "object", "place": "place"}
+        if (self.kind, self.form) == ("event", "object"):
+            return "substance"
         is_misleading = self.kind == "myth" or (self.form == "place" and self.realm == "object")
         return looks.get(self.form, self.kind) if is_misleading else self.kind
 

@@ -71,6 +71,7 @@ class Composer:
         self.device = self._choose_device()
 
     def _suits(self, device: Device) -> bool:
+        lead = next(iter(self.known.values()), None)
         slots = {name for _, name, _, _ in Formatter().parse(device.text) if name} - {"lead", "scene"}
         return (
             device.strategy == self.strategy
@@ -79,7 +80,8 @@ class Composer:
             and (not device.targets or self.pair.target.form in device.targets)
             and (not device.sources or self.pair.source.pictured_kind in device.sources)
             and (not device.attributes or any(name in device.attributes for name in self.given.kept[:2]))
-            and device.tone in (None, *(known.tone for known in list(self.known.values())[:1]))
+            and device.tone in (None, lead and lead.tone)
+            and (not device.aspects or (lead is not None and lead.aspect in device.aspects))
             and slots <= self.lent.keys()
             and (device.fit == 0 or self.censor.allows(re.sub(r"{\w+}", "", device.text)))
         )

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from cmig_studio.core.paths import resource
 from cmig_studio.core.strategy import Strategy
-from cmig_studio.lexicon.entries import Form, Kind, Tone, Treatment
+from cmig_studio.lexicon.entries import Aspect, Form, Kind, Tone, Treatment
 
 
 class Device(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,7 +22,8 @@ class Device(Struct, frozen=True, forbid_unknown_fields=True):
     sources: tuple[Kind, ...] = ()
     # One of these has to be among the first two kept.
     attributes: tuple[str, ...] = ()
-    # The tone of the first kept attribute.
+    # The aspect and the tone of the first kept attribute.
+    aspects: tuple[Aspect, ...] = ()
     tone: Tone | None = None
     idiom: bool = False
     # Whether the subject is an emblem of an abstraction or the target itself; None for either.

@@ -25,6 +25,7 @@ from cmig_studio.reasoning.builtin.parsing.vividness import (
 )
 
 PHYSICAL_ASPECTS = word_set("colour shape surface light matter taste size")
+PHYSICAL_TREATMENTS = word_set("cold heat drip decay")
 EXPRESSIVE_FIELDS = word_set("body communication emotion consumption contact motion")
 GOAL_LINKS = word_set("for toward towards to into against on")
 # These place an action in time or give its subject matter, whatever the verb.
@@ -212,6 +213,7 @@ def _adjective(sentence: Sentence, at: int) -> Iterator[Figure]:
         return
     entry, known, thing = lexicon().entry(word), lexicon().nearest_property(word), lexicon().namesake(word)
     abstract, source = abstractness(sentence, target), Span(at, at + 1)
+    is_rare_force = known and known.aspect == "force" and adjective and adjective.uses < 3
     if kind and entry and entry.concept.literal_for:
         is_everyday = adjective is not None and adjective.uses > EVERYDAY_ADJECTIVE
         strength = 3.9 * abstract if is_everyday else max(4.8 * abstract, 3.3)
@@ -224,5 +226,7 @@ def _adjective(sentence: Sentence, at: int) -> Iterator[Figure]:
         )
     elif thing and thing.kind not in ("idea", "feeling", "institution", "time", "quality", kind):
         yield between(sentence, target, source, 4.6 * abstract)
-    elif known and (known.aspect in PHYSICAL_ASPECTS or known.treatment in ("cold", "heat")):
+    elif known and (
+        is_rare_force or known.aspect in PHYSICAL_ASPECTS or known.treatment in PHYSICAL_TREATMENTS
+    ):
         yield between(sentence, target, source, (4 if known.name == word else 3.2) * abstract)
