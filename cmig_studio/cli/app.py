@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from cmig_studio.cli import families, files, metcl, models, pictures, reasoning, system
+from cmig_studio.cli import families, files, metcl, models, pictures, reasoning, research, system
 from cmig_studio.cli.common import ProjectPath, warn
 from cmig_studio.core.errors import StudioError
 
@@ -45,6 +45,8 @@ for command in (
 app.command("import")(files.import_pictures)
 app.command()(files.reading_zips(files.export))
 app.command()(files.unpack)
+app.command()(research.experiment)
+app.add_typer(research.study, name="study")
 app.add_typer(models.app, name="models")
 
 

@@ -27,7 +27,7 @@ README = "README.txt"
 
 # Not `pending/`: a job's claim names a server, and belongs to the key on this computer.
 _MEMBER = re.compile(
-    rf"{re.escape(layout.PROJECT_FILE)}"
+    rf"{re.escape(layout.PROJECT_FILE)}|{layout.ANNEX_FOLDER}/{layout.ANNEX_NAME}"
     r"|(metaphors|versions|images)/(?!(?:con|prn|aux|nul|com\d|lpt\d)\.)[0-9a-z]{1,40}\.(json|png|jpg|webp|tif|avif|heic)"
 )
 
@@ -40,6 +40,7 @@ def pack(
     path: Path,
     records: Sequence[Project | Metaphor | Version | Picture],
     image: Callable[[Picture], bytes | None],
+    annex: dict[str, bytes],
     task: Task,
 ) -> None:
     """`image` gives a picture's bytes, or None for one whose file is lost."""
@@ -53,6 +54,8 @@ def pack(
         with ZipFile(scratch, "x", ZIP_DEFLATED) as archive:
             archive.comment = warning.encode()
             archive.writestr(README, f"{warning}\n")
+            for name, file in annex.items():
+                archive.writestr(name, file)
             for index, record in enumerate(records):
                 task.check()
                 task.report(index / len(records))

@@ -9,6 +9,8 @@ FORMAT = 1
 PROJECT_FILE = "project.cmig"
 BACKUP_FOLDER = "backup"
 SET_ASIDE_FOLDER = "set-aside"
+ANNEX_FOLDER = "research"
+ANNEX_NAME = r"(haicf|experiment|trials|study|answers)(-[0-9a-z]{1,40})?\.json"
 MAX_RECORD_BYTES = 20_000_000
 
 Record = Project | Metaphor | Version | Picture | Ticket

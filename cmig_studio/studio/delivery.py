@@ -24,6 +24,7 @@ from cmig_studio.export.deck.content import Draft, best_first, build_deck, sugge
 from cmig_studio.export.item import Item, ai_label
 from cmig_studio.export.names import picture_stem, write_new
 from cmig_studio.storage import archive
+from cmig_studio.storage.annex import Annex
 
 if TYPE_CHECKING:
     from cmig_studio.export.deck.press import Product
@@ -188,7 +189,8 @@ class Delivery:
         # An untouched tab is no part of the project.
         pictured = {each.metaphor for each in pictures}
         written = [each for each in metaphors if each != Metaphor(each.id) or each.id in pictured]
-        archive.pack(path, [document.project, *written, *versions, *pictures], image, task)
+        annex = Annex(document.saver).files()
+        archive.pack(path, [document.project, *written, *versions, *pictures], image, annex, task)
         delivered.files.append(path)
 
     @contextmanager

@@ -15,6 +15,7 @@ from cmig_studio.core.picture import Marks, Picture, Ticket
 from cmig_studio.core.project import Metaphor, Project, Version, new_id
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.storage import layout
+from cmig_studio.storage.annex import Annex
 from cmig_studio.storage.folder import ProjectFolder
 from cmig_studio.storage.loading import Contents, load
 from cmig_studio.storage.saver import Saver
@@ -255,6 +256,7 @@ class Document:
             new.lock()
             try:
                 old.copy_images_to(new, [layout.image_name(r) for r in records if isinstance(r, Picture)])
+                Annex(self.saver).copy_to(new)
                 for record in records:
                     new.write(record)
             except OSError as error:

@@ -33,6 +33,7 @@ from cmig_studio.studio.queue import Queue
 from cmig_studio.studio.undo import UndoStep
 
 if TYPE_CHECKING:
+    from cmig_studio.studio.baselines import Baselines
     from cmig_studio.studio.blending import Blender
     from cmig_studio.studio.delivery import Delivery
     from cmig_studio.studio.families import Families
@@ -265,6 +266,12 @@ class Studio:
         from cmig_studio.studio.sketches import Sketches
 
         return Sketches(self.document)
+
+    @cached_property
+    def baselines(self) -> "Baselines":
+        from cmig_studio.studio.baselines import Baselines
+
+        return Baselines(self)
 
     @cached_property
     def blender(self) -> "Blender":

@@ -1,0 +1,1 @@
+"""The papers' experiments and rating studies, on top of the Python API."""
