@@ -99,11 +99,19 @@ def _why_spare(one: Candidate, pair: Pair, kept: list[Candidate]) -> str:
 
 
 def _is_in_imagery(one: Candidate, pair: Pair) -> bool:
+    """Whether barring the word would leave the picture without something that it has no spare for."""
     source, target = pair.source.concept, pair.target.concept
-    lent = [source.figure, *source.parts, *source.traces] if source else []
-    lent += [source.material, source.world] if source and one.is_plain else []
-    return says(
-        " ".join([*lent, pair.source.name, pair.target.name, target.subject if target else ""]), one.name
+    needed = [
+        pair.source.name,
+        pair.target.name,
+        target.subject if target else "",
+        source.figure if source else "",
+    ]
+    if source and one.is_plain:
+        needed += [source.material, source.world, *source.parts, *source.traces]
+    pairs = (source.parts, source.traces) if source else ()
+    return says(" ".join(needed), one.name) or any(
+        all(says(each, one.name) for each in both) for both in pairs
     )
 
 

@@ -214,11 +214,11 @@ def _denied(ranked: list[Candidate], pair: Pair) -> list[Candidate]:
     """“No man is an island” claims the opposite of what an island is."""
     subject = pair.target.mention
     denial = f"the sentence denies that {subject} {be(subject)} like {pair.source.mention}"
-    known = filter(None, (lexicon().nearest_property(one.name) for one in ranked))
+    known = [found for one in ranked if (found := lexicon().nearest_property(one.name)) and found.opposite]
+    # Not being peaceful isn't being violent: only some aspects have no middle ground.
+    either_or = [found for found in known if found.aspect in ("state", "motion", "character", "sound")]
     contrary = [
         Candidate(found.opposite, STATED, f"{denial}, so {found.name} turns to {found.opposite}")
-        for found in known
-        if found.opposite
+        for found in (either_or or known)[:3]
     ]
-    denied = [replace(one, denial=denial) for one in ranked]
-    return [*contrary[:3], *denied] if contrary else ranked
+    return [*contrary, *(replace(one, denial=denial) for one in ranked)] if contrary else ranked

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from cmig_studio.lexicon.english import head_of, stems, word_set
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.clashes import clashes
@@ -9,10 +11,11 @@ from cmig_studio.reasoning.builtin.parsing.comparisons import comparisons
 from cmig_studio.reasoning.builtin.parsing.figure import Figure
 from cmig_studio.reasoning.builtin.parsing.idioms import idioms
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
-from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, is_known, tokenise
+from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, is_known, tag_alone, tokenise
 
 # Below this strength a figure is as likely to be plain speech.
 FIGURATIVE = 2.7
+SECOND_READING = 0.75
 # The little words of English's neighbours, which give a short sentence away.
 FOREIGN = word_set(
     "el la le les los las il lo un une una uno est es è é ist sind ein eine der das und du des del della "
@@ -25,6 +28,9 @@ def figures(text: str) -> tuple[Figure, ...]:
     """Every figure in the text, the strongest first. None at all means that it is literal."""
     sentence = Sentence(text)
     found = [*idioms(sentence), *comparisons(sentence), *clashes(sentence)]
+    second = Sentence(text, tag_alone)
+    if second.tags != sentence.tags:
+        found += [replace(one, strength=SECOND_READING * one.strength) for one in clashes(second)]
     rated = [(_rating(one), one) for one in found if stems(one.target) != stems(one.source)]
     return tuple(one for rating, one in sorted(rated, key=lambda item: -item[0]) if rating >= FIGURATIVE)
 

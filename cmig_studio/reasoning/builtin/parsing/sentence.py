@@ -1,6 +1,7 @@
 """A tagged sentence: its noun phrases, and the subject and object of each verb."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,11 +38,11 @@ class Span(NamedTuple):
 
 
 class Sentence:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tagger: Callable[[list[str]], str] = tag) -> None:
         self.text = text
         self.tokens = tokenise(text)
         self.words = [token.word for token in self.tokens]
-        self.tags = tag(self.words)
+        self.tags = tagger(self.words)
 
     @cached_property
     def phrases(self) -> list[Span]:

@@ -154,3 +154,8 @@ def tag(words: list[str]) -> str:
                     extended[state] = (total, tags + option)
         paths = extended
     return min(paths.values())[1][:-1]
+
+
+def tag_alone(words: list[str]) -> str:
+    """Each word's usual tag, whatever its neighbours. Headlines and fragments often defy context."""
+    return "".join(min(_options(word).items(), key=lambda option: option[1])[0] for word in words)
