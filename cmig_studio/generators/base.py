@@ -67,7 +67,7 @@ class Option(Struct, frozen=True):
 
 
 class Generator(ABC):
-    """Only `draw`, `collect` and `check` may be slow: the window calls the rest on its own thread."""
+    """Only `draw`, `collect`, `check` and `warm_up` may be slow: the window calls the rest on its thread."""
 
     name: ClassVar[str]
     label: ClassVar[str]
@@ -123,6 +123,9 @@ class Generator(ABC):
     def check(self, task: Task) -> str:
         """Test Connection: says what it found, free of charge, or raises what is wrong."""
         return ""
+
+    def warm_up(self) -> None:  # noqa: B027
+        """Loads what the first picture would otherwise wait for. It sends nothing."""
 
     def notice(self) -> str:
         """What the designer must hear before the first picture, such as the size of a download."""

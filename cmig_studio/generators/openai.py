@@ -1,6 +1,7 @@
 """OpenAI's GPT Image models."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
@@ -95,6 +96,10 @@ class OpenAIGenerator(RemoteGenerator):
         if Model(self.model) not in call_openai(self.endpoint, task, send).data:
             raise self.fault("model")
         return self.ready()
+
+    def warm_up(self) -> None:
+        for module in ("cmig_studio.services.openai_client", "openai.resources.images"):
+            import_module(module)
 
     def _cost(self, reported: object) -> float | None:
         try:

@@ -51,6 +51,11 @@ class Queue:
         ]
         return Quote(len(prices), None if None in prices else sum(price or 0 for price in prices))
 
+    def warm_up(self, order: Order) -> None:
+        """For a worker thread, once the generators are chosen, so that Generate waits for no import."""
+        for generator in self.generators(order):
+            generator.warm_up()
+
     def spent(self) -> float:
         """The project's running total in US dollars, the trash included."""
         pictures = self._document.pictures() + self._document.pictures(trashed=True)

@@ -16,6 +16,7 @@ from cmig_studio.services.endpoint import Endpoint
 from cmig_studio.services.faults import Rejection
 from cmig_studio.services.openai_client import call_openai
 from cmig_studio.studio import edits
+from cmig_studio.studio.orders import Order
 from tests.support.image_servers import ComfyUIServer, OpenAIServer
 from tests.support.image_servers.base import KEY, Reply, Server, png, wait_until
 from tests.support.image_servers.openai import error
@@ -119,6 +120,11 @@ def test_a_missing_key_names_the_variable_that_would_do(server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     with pytest.raises(ServiceError, match="or set OPENAI_API_KEY"):
         make_generator("openai", Settings()).check(Task())
+
+
+def test_warming_up_sends_nothing(server, open_desk):
+    open_desk(server).studio.queue.warm_up(Order())
+    assert not server.calls
 
 
 @pytest.fixture
