@@ -34,6 +34,7 @@ class Job(Generic[Result]):
         self._work, self._changed = work, changed
         self._finished = threading.Event()
         self._reset()
+        self._finished.set()
 
     @property
     def running(self) -> bool:
@@ -44,7 +45,9 @@ class Job(Generic[Result]):
         return self.running and self._task.cancelled
 
     def start(self) -> None:
-        """Runs the work, or runs it again after it failed."""
+        """Runs the work, or runs it again after it failed. A second press of Retry does nothing."""
+        if not self._finished.is_set():
+            return
         self._reset()
         self._changed(self)
         threading.Thread(target=self._run, name=f"cmig-{self.kind}", daemon=True).start()

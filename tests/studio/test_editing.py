@@ -165,3 +165,12 @@ def test_a_picture_goes_out_of_date_with_its_reasoning(studio, shark):
     assert not studio.opinions.is_out_of_date(picture)
     studio.edit(shark, edits.keep_attribute("ruthless", False))
     assert studio.opinions.is_out_of_date(picture)
+
+
+def test_a_second_press_of_retry_does_nothing(studio, shark, held):
+    job = studio.rewrite(shark, "omission")
+    held.next_question()
+    job.start()
+    held.release_all()
+    job.wait()
+    assert held.asked == ["prompt"]

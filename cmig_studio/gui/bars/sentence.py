@@ -1,6 +1,7 @@
 """The metaphor, who reasons about it, who draws it, and Generate."""
 
 import re
+import threading
 from collections.abc import Iterator
 from functools import partial
 
@@ -42,6 +43,7 @@ class SentenceBar(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         session.watch(self, self._show_sentence, "metaphor", "focus", "settings")
+        self._warmed = ""
         session.watch(self, self._show_choices, "project", "focus", "settings")
 
     def _show_sentence(self) -> None:
@@ -67,6 +69,7 @@ class SentenceBar(QFrame):
             try:
                 names = " + ".join(each.label for each in session.studio.queue.generators(session.order))
                 drawing = tr("Draw with {name}").format(name=names)
+                self._warm_up(names)
                 quote = session.studio.queue.quote(session.order)
                 action = tr("Generate {count} · {price}").format(count=quote.count, price=quote.price_text)
             except StudioError as error:
@@ -74,6 +77,12 @@ class SentenceBar(QFrame):
         self.generator.set_text(drawing, 220)
         self.generate.set_text(action)
         self.generate.setToolTip(as_tip(tip))
+
+    def _warm_up(self, names: str) -> None:
+        """Loads a service's library when it is chosen, so that Generate does not wait for it."""
+        if names != self._warmed:
+            self._warmed, session = names, self._session
+            threading.Thread(target=session.studio.queue.warm_up, args=(session.order,), daemon=True).start()
 
     def _list_reasoners(self, menu: QMenu) -> None:
         studio = self._session.studio
