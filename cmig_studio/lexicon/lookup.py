@@ -109,7 +109,7 @@ class Lexicon:
                 found = self.entry(word, ())
                 if found and _same_sort(noun, found.concept):
                     yield found.concept
-        for word in head[-1:]:
+        for word in (word for word in head[-1:] if not _is_mostly_noun(word)):
             yield from self._qualities_like(word)
             yield from self._actions_like(word)
 
@@ -187,6 +187,11 @@ def _endings(words: list[str]) -> list[str]:
     return list(
         dict.fromkeys([*names, *(name.rpartition("-")[2] for name in names[-1:] if "non-" not in name)])
     )
+
+
+def _is_mostly_noun(word: str) -> bool:
+    noun, others = sense(word, "n"), (*senses(word, "v"), *senses(word, "a"))
+    return noun is not None and noun.uses > max((other.uses for other in others), default=0)
 
 
 def _same_sort(reading: Sense, concept: Concept) -> bool:

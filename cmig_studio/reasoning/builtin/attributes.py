@@ -51,6 +51,11 @@ def _misleading(known: Property, target: Domain, lead: Property | None) -> str |
     return None
 
 
+def _first_with_tone(ahead: list[Candidate]) -> Property | None:
+    known = filter(None, (lexicon().nearest_property(one.name) for one in ahead))
+    return next((found for found in known if found.tone != "neutral"), None)
+
+
 def _objection(one: Candidate, pair: Pair, ahead: list[Candidate]) -> str | None:
     """`ahead` are the stronger attributes that have passed the filter."""
     target, known = pair.target, lexicon().property(one.name)
@@ -66,7 +71,7 @@ def _objection(one: Candidate, pair: Pair, ahead: list[Candidate]) -> str | None
     ):
         reason = reason or f"that would make light of {target.mention}"
     if ahead and one.salience < MODIFIED - 5:
-        reason = reason or _misleading(known, target, lexicon().nearest_property(ahead[0].name))
+        reason = reason or _misleading(known, target, _first_with_tone(ahead))
     return reason and f"{one.origin}, but {reason}"
 
 

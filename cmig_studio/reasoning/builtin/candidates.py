@@ -11,6 +11,7 @@ from cmig_studio.lexicon.english import be, head_of, says, word_set
 from cmig_studio.lexicon.entries import Aspect, Concept, Kind, Property
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.reasoning.builtin.parsing.vividness import INNER
 from cmig_studio.reasoning.builtin.repertoire import standards
 
 # Salience, in the lexicon's percent. What the sentence says outranks all that the lexicon supposes.
@@ -18,6 +19,7 @@ STATED, MODIFIED = 130, 110
 STANDARD = 80
 # What is added for an invited aspect and for kinship with the target, and taken for a bare fact or a repeat.
 INVITED, SHARED, PHYSICAL, REPEATED = 4, 4, 7, 4
+OFF_TONE = 25
 # The affinity at which two properties count as fully akin.
 AKIN = 0.2
 MOST_STANDARDS = 4
@@ -100,6 +102,8 @@ def _proverbial(source: Domain) -> tuple[list[str], bool]:
 
 def _invited(pair: Pair) -> tuple[Aspect, ...]:
     figure, target = pair.figure, pair.target
+    if head_of(target.name) in INNER:
+        return ("character", "feeling")
     usual = (
         MEANINGS if target.is_abstract and target.kind != "sound" else ASPECTS_OF_KIND.get(target.kind, ())
     )
@@ -107,6 +111,33 @@ def _invited(pair: Pair) -> tuple[Aspect, ...]:
     if verb is None:
         return usual
     return ("motion",) if verb.sorts[0] == "motion" else ASPECTS_OF_VERB.get(verb.base, usual)
+
+
+def _aptness(known: Property, pair: Pair, is_proverbial: bool) -> float:
+    """What the target adds to a property's salience. The entry's own order stays the main guide."""
+    target, is_invited = pair.target, known.aspect in _invited(pair)
+    is_shared = echo(known.name, target) is not None
+    aptness = INVITED * is_invited + SHARED * closeness(known.name, foremost(target, 5))
+    is_visible = (
+        target.realm in ("object", "substance", "plant", "place") and head_of(target.name) not in INNER
+    )
+    if is_visible and known.aspect in LOOKS and is_shared:
+        # Between two things that can be seen, the likeness is whatever they visibly share.
+        return aptness + 2 * PHYSICAL
+    if head_of(target.name) in INNER and known.aspect in ("size", "motion"):
+        # A heart is the seat of feeling, and has no size or speed to speak of.
+        return aptness - 2 * PHYSICAL
+    is_bare = known.aspect in (*LOOKS, "motion") or known.name in ("hot", "cold")
+    is_fact = known.aspect == "matter" or (is_proverbial and is_bare)
+    return aptness - PHYSICAL * (is_fact and not is_invited and not is_shared)
+
+
+def _is_two_faced(names: Iterable[str], target: Domain) -> bool:
+    """Whether a grim target is meant by the source's grim side: an anchor steadies, but grief's drags."""
+    tones = [found.tone for found in map(lexicon().property, foremost(target)) if found]
+    grim = [found.name for found in map(lexicon().property, names) if found and found.tone == "bad"]
+    is_grim = target.is_abstract and tones.count("bad") > 1
+    return is_grim and any(closeness(name, foremost(target, 5)) == 1 for name in grim)
 
 
 def _from_source(pair: Pair) -> Iterator[Candidate]:
@@ -118,24 +149,19 @@ def _from_source(pair: Pair) -> Iterator[Candidate]:
     own = dict(typical(source.concept)) if source.concept else {}
     proverbial, is_all = _proverbial(source)
     plain = {name: (98 if is_all else STANDARD) - place for place, name in enumerate(proverbial)}
-    invited, head = _invited(pair), head_of(source.name)
+    is_two_faced = _is_two_faced(own, pair.target)
     for name, percent in (own | plain if is_all else plain | own).items():
         known = lexicon().property(name)
-        aspect = known.aspect if known else None
-        # The entry's own order is the best guide, so these only settle near ties.
-        is_physical = aspect == "matter" or (name in plain and (aspect in LOOKS or name in ("hot", "cold")))
-        salience = (
-            percent + INVITED * (aspect in invited) + SHARED * closeness(name, foremost(pair.target, 5))
-        )
-        # Between two things that can be seen, the likeness is whatever they visibly share.
-        salience += PHYSICAL * bool(aspect in LOOKS and aspect in invited and echo(name, pair.target))
-        salience -= PHYSICAL * (is_physical and aspect not in invited and not echo(name, pair.target))
         # To call devouring "devouring" says nothing.
-        if name not in TRUISMS and not says(name, head):
-            origin = f"{source.mention} {be(source.mention)} {name}"
-            yield Candidate(
-                name, min(salience, MODIFIED - 6), origin, is_plain=name not in own and not is_all
-            )
+        if known is None or name in TRUISMS or says(name, head_of(source.name)):
+            continue
+        salience = (
+            percent
+            + _aptness(known, pair, name in plain)
+            - OFF_TONE * (is_two_faced and known.tone == "good")
+        )
+        origin = f"{source.mention} {be(source.mention)} {name}"
+        yield Candidate(name, min(salience, MODIFIED - 6), origin, is_plain=name not in own and not is_all)
 
 
 def modifying_concept(word: str) -> Concept | None:
@@ -152,7 +178,11 @@ def _from_modifiers(source: Domain) -> Iterator[Candidate]:
             f"“{word}” makes it",
             [name for name, _ in typical(quality) if name != word] if quality else [],
         )
-        if known and known.name == word:
+        # Said of a person, "hard" or "cold" is itself a figure, and its entry says what it means.
+        is_figure = (
+            bool(lent) and source.realm == "person" and known is not None and known.aspect in LOOKS[1:3]
+        )
+        if known and known.name == word and not is_figure:
             yield Candidate(word, MODIFIED, f"the sentence calls it {word}")
             # A "dead" battery is changed by the word; a "warm" blanket or a "golden" coin is only described.
             is_changed = known.aspect not in LOOKS[:4] and word not in foremost(source, 9)

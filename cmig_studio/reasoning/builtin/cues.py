@@ -13,12 +13,12 @@ from cmig_studio.reasoning.builtin.repertoire import staging
 
 HUMAN_ONLY = re.compile(r"\b(hands?|fingers?|arms?|fists?|palms?|sleeves?|cloth\w*|smile|lips|knuckles)\b")
 POSE = re.compile(r"\b(lies|sits|kneels|steps?|strides?|feet|legs|limbs|crouch\w*|leaps|whirls)\b")
+DAY = re.compile(r"daylight|sunli|\bnoon")
+NIGHT = re.compile(r"night\b|moonlit|\bdark|\bdim\b")
 ONE_BODY = re.compile(r"\bthe (body|face|head|chest|torso|mouth|jaw|back)\b")
 THE_FORM = re.compile(r"\bthe ((?:[\w-]+ )?)form\b")
-# What a face or a posture can act out, and what only makes sense on the subject itself.
+# What a face or a posture can act out.
 ACTED = ("character", "feeling", "motion")
-BODILY = ("colour", "matter", "shape", "surface", "taste")
-
 _OPPOSED = (
     ("huge", "tiny"),
     ("speed", "slow"),
@@ -30,12 +30,14 @@ _OPPOSED = (
 CONTRARY = {one: other for pair in _OPPOSED for one, other in (pair, pair[::-1])}
 
 
-def echoes(one: str, other: str) -> bool:
-    """Whether two clauses have so many telling words in common that the second repeats the first."""
-    first, second = (
-        {*stems(" ".join(w for w in text.lower().split() if w not in CLOSED))} for text in (one, other)
-    )
-    return len(first & second) >= 2
+def _telling(text: str) -> set[str]:
+    return {*stems(" ".join(word for word in text.lower().split() if word not in CLOSED))}
+
+
+def agrees(clause: str, opening: str, earlier: list[str]) -> bool:
+    """Whether a clause neither brings daylight into a night scene nor repeats an earlier one."""
+    repeats = any(len(_telling(clause) & _telling(other)) >= 2 for other in earlier)
+    return not repeats and not (DAY.search(clause.lower()) and NIGHT.search(opening))
 
 
 class Cues:
@@ -65,7 +67,7 @@ class Cues:
         if target.form in ("person", "people") and target.is_abstract and is_suffered:
             # The person stands for living with it: a debt is crushing, and the debtor is not.
             forms = ["place"]
-        elif strategy == "omission" and place == 1 and known.aspect not in (*BODILY, "character"):
+        elif strategy == "omission" and place == 1 and known.aspect in ("feeling", "light", "state", "time"):
             # With the source gone, the setting takes on some of its work.
             forms.insert(0, "place")
         cues = [cue for form in forms if (cue := self._cue(known, form))]

@@ -73,8 +73,8 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
         return phrase
     own = re.compile(rf"\b{re.escape(concept.name)}\b(?!['-])")
     if not own.search(phrase):
-        is_variant = domain.name == concept.name.replace(" ", "")
-        return phrase if domain.is_abstract or is_variant else domain.mention
+        is_itself = domain.how == "base form" or domain.name == concept.name.replace(" ", "")
+        return phrase if domain.is_abstract or is_itself else domain.mention
     if is_plural(domain.name) and not domain.modifiers and domain.how == "synonym":
         return phrase
     if domain.modifiers or domain.how == "nearest":

@@ -6,7 +6,7 @@ from cmig_studio.core.reasoning import DESIGNER, Reasoning
 from cmig_studio.lexicon.english import DETERMINERS, be, capitalised, head_of, listed, says
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.attributes import attributes
-from cmig_studio.reasoning.builtin.candidates import LOOKS, modifying_concept
+from cmig_studio.reasoning.builtin.candidates import LOOKS, closeness, modifying_concept
 from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
 
@@ -40,7 +40,7 @@ def _subject(pair: Pair) -> str:
 def _gist(pair: Pair, kept: list[str]) -> str:
     """The gloss of whichever concept the first kept attribute came from."""
     lenders = filter(None, [*map(modifying_concept, pair.source.modifiers), pair.source.concept])
-    gists = (one.gist for one in lenders if kept[0] in list(one.typical)[:4])
+    gists = (one.gist for one in lenders if closeness(kept[0], list(one.typical)[:2]) > 0.6)
     return next((gist for gist in gists if not says(gist, head_of(pair.source.name))), "")
 
 

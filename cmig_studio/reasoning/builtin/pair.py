@@ -3,6 +3,7 @@
 import zlib
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.lexicon.dictionary import sense
@@ -37,6 +38,8 @@ class Domain(Struct, frozen=True):
     # The words of the name that the concept doesn't cover: "parked" in "parked taxi".
     modifiers: tuple[str, ...] = ()
     is_verb: bool = False
+    # The sentence uses the name with no article, which settles that it takes none.
+    is_bare: bool = False
 
     @property
     def realm(self) -> Realm | None:
@@ -51,7 +54,7 @@ class Domain(Struct, frozen=True):
         """The kind that it looks like: a dragon is pictured as an animal, and a fire as a substance."""
         looks: dict[Form, Kind] = {"animal": "animal", "object": "object", "place": "place"}
         if (self.kind, self.form) == ("event", "object"):
-            return "substance"
+            return "substance" if self.concept and "hot" in self.concept.typical else "object"
         is_misleading = self.kind == "myth" or (self.form == "place" and self.realm == "object")
         return looks.get(self.form, self.kind) if is_misleading else self.kind
 
@@ -66,7 +69,7 @@ class Domain(Struct, frozen=True):
             return f"something {self.name}"
         if (self.kind == "action" or self.is_verb) and (verb := sense(self.name, "v")):
             return self.name if verb.inflection else gerund(self.name)
-        return mention(self.name, self.kind)
+        return self.name if self.is_bare else mention(self.name, self.kind)
 
 
 def gerund(verb: str) -> str:
@@ -138,7 +141,16 @@ class Pair(Struct, frozen=True):
 
 def pair_in(text: str, target: str, source: str) -> Pair:
     figure = next((one for one in figures(text) if head_of(one.source) == head_of(source)), None)
-    return Pair(domain(target), domain(source, as_verb=bool(figure and figure.is_verb)), figure)
+    is_bare = (
+        figure is not None
+        and (figure.target_text or "").lower() == target
+        and lexicon().kind(target) != "person"
+    )
+    return Pair(
+        replace(domain(target), is_bare=is_bare),
+        domain(source, as_verb=bool(figure and figure.is_verb)),
+        figure,
+    )
 
 
 def pair_of(given: Reasoning) -> Pair:

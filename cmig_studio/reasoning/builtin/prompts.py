@@ -7,7 +7,7 @@ from cmig_studio.core.reasoning import Phrase, Prompt, Reasoning
 from cmig_studio.core.strategy import PROMPT_WORDS, STRATEGIES, Strategy
 from cmig_studio.lexicon.english import capitalised, listed, says
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.cues import CONTRARY, Cues, echoes
+from cmig_studio.reasoning.builtin.cues import CONTRARY, Cues, agrees
 from cmig_studio.reasoning.builtin.imagery import (
     Censor,
     lead_of,
@@ -26,6 +26,7 @@ CLOSINGS = (
     "{view}, coloured {ground} and {main} with a touch of {accent}",
 )
 LIT = re.compile(r"light|\blit\b|glow|\bsun|lamp", re.IGNORECASE)
+SUNNY = ("growth", "glow", "light", "sparkle")
 PLAIN_PALETTE = ("ash grey", "charcoal", "amber", "taupe", "cream", "navy")
 # Devices within this much fit of the best are equally good, so metaphors differ in which they get.
 AS_GOOD = 1
@@ -69,6 +70,7 @@ class Composer:
         self.typed = {chip.name for chip in given.chips if chip.edited}
         self.lent = source_slots(pair, self.censor, given.take)
         self.device = self._choose_device()
+        self.opening = self._write_opening()
 
     def _suits(self, device: Device) -> bool:
         lead = next(iter(self.known.values()), None)
@@ -93,8 +95,12 @@ class Composer:
         choices = [*rotated(best, self.pair.pick(len(best), self.strategy)), *rest]
         return choices[self.given.take % len(choices)]
 
-    def opening(self) -> str:
-        scene = rotated(scenes_of(self.pair, self.censor), FIRST_SCENE[self.strategy] + self.given.take)[0]
+    def _write_opening(self) -> str:
+        scenes = scenes_of(self.pair, self.censor)
+        # A road that is "winding" can't be "running dead straight".
+        contrary = Censor([known.opposite for known in self.known.values()])
+        scenes = rotated(scenes, FIRST_SCENE[self.strategy] + self.given.take)
+        scene = next(filter(contrary.allows, scenes), scenes[0])
         opening = self.device.text.format(lead=lead_of(self.pair, self.subject), scene=scene, **self.lent)
         patient = (
             self.censor.cleaned(subject_of(self.pair.patient, self.censor)) if self.pair.patient else None
@@ -108,6 +114,7 @@ class Composer:
         first, *others = list(self.known) or [""]
         ordered = sorted([first, *rotated(others, self.turn)], key=lambda name: name not in self.typed)
         phrases: list[Phrase] = []
+        said: list[str] = []
         shown: set[str] = set()
         for name in filter(None, ordered):
             known = self.known[name]
@@ -117,9 +124,8 @@ class Composer:
             if len(phrases) >= MOST_CUES[self.strategy] and name not in self.typed:
                 break
             signs = self.cues.signs(known, self.strategy, len(phrases))
-            if sign := next(
-                (one for one in signs if not any(echoes(one, other.text) for other in phrases)), None
-            ):
+            if sign := next((one for one in signs if agrees(one, self.opening, said)), None):
+                said.append(sign)
                 phrases.append(Phrase(name, capitalised(sign)))
                 shown.update((known.treatment, CONTRARY.get(known.treatment, "")))
         return phrases
@@ -149,9 +155,10 @@ class Composer:
         view = next(iter(self.censor.usable(views)), "")
         if not view or len(colours) < 3:
             return ""
-        # A neutral attribute's light could flatter a grim subject, so one with a tone leads.
-        toned = sorted(self.known.values(), key=lambda known: known.tone == "neutral")
-        lights = [staging().treatments[known.treatment].light for known in toned]
+        # The light of a neutral "spreading" would flatter a subject that the other attributes damn.
+        is_grim = any(known.tone == "bad" for known in self.known.values())
+        treatments = [known.treatment for known in self.known.values()]
+        lights = [staging().treatments[one].light for one in treatments if not (is_grim and one in SUNNY)]
         if (lights := self.censor.usable(lights)) and not LIT.search(written):
             view += f" in {lights[0]}"
         slots = {"view": view, "ground": colours[0], "main": colours[1], "accent": colours[2]}
@@ -177,7 +184,7 @@ class Composer:
 
 def compose(pair: Pair, given: Reasoning, strategy: Strategy) -> Prompt:
     composer = Composer(pair, given, strategy)
-    opening, phrases, has_closing = composer.opening(), composer.phrases(), True
+    opening, phrases, has_closing = composer.opening, composer.phrases(), True
     while True:
         # The designer looks for their own word in the prompt, even when a cue shows it.
         cued = {phrase.attribute for phrase in phrases} - composer.typed
@@ -191,7 +198,7 @@ def compose(pair: Pair, given: Reasoning, strategy: Strategy) -> Prompt:
         else:
             has_closing = False
     for extra in composer.extras(" ".join(seen)):
-        if any(echoes(extra, sentence) for sentence in seen[1:]):
+        if not agrees(extra, opening, seen[1:]):
             continue
         if _length(*seen, *ending) < PROMPT_WORDS[0] and _length(*seen, extra, *ending) <= PROMPT_WORDS[-1]:
             seen.append(extra)

@@ -92,3 +92,15 @@ def test_notes_say_which_fallback_was_used():
     assert "nearest concept, “doctor”" in domain_notes("dermatologist", "shark")[0]
     assert "Add a few attributes" in domain_notes("lawyer", "zorb")[0]
     assert domain_notes("", "") == []
+
+
+def test_the_target_picks_the_side_of_the_source_that_is_meant(analyse):
+    assert "reliable" in analyse("My mother is an anchor").kept
+    assert "reliable" not in analyse("Grief is an anchor").kept
+    assert "winding" in analyse("The road was a snake").kept
+
+
+def test_a_verb_shows_what_it_acts_on(analyse):
+    reasoning = analyse("Inflation is eating our savings")
+    assert says(reasoning.meaning_text, "savings")
+    assert "Taking the brunt" in reasoning.prompt("omission").text

@@ -35,6 +35,7 @@ OCCASIONS: tuple[Kind, ...] = ("time", "event")
 NATURE: tuple[Kind, ...] = ("weather", "animal", "plant", "myth")
 # A word used more than this is stretched in everyday speech.
 EVERYDAY_VERB, EVERYDAY_ADJECTIVE = 80, 25
+STRIKING_VERB = 30
 
 
 def clashes(sentence: Sentence) -> Iterator[Figure]:
@@ -170,6 +171,20 @@ def _misfit(word: str, kinds: tuple[Kind, ...], action: Concept | None) -> float
     return 3.3 * ("animate" in verb.sorts and verb.sorts[0] in EXPRESSIVE_FIELDS and not may_act)
 
 
+def _oblique_strength(sentence: Sentence, at: int, link: int, beyond: Span) -> float:
+    kind, vivid, verb = (
+        kind_of(sentence, beyond),
+        liveliness(sentence.words[at]),
+        sense(sentence.words[at], "v"),
+    )
+    if kind in ("idea", "feeling", "condition", "quality", "body"):
+        return (4.6 if vivid > 0.9 else 3.9) * vivid * abstractness(sentence, beyond)
+    # One can work in a firm or among papers, but not drown in them.
+    is_striking = verb is not None and _own_action(verb.base) is not None and verb.uses < STRIKING_VERB
+    is_surrounded = sentence.word(link) in ("in", "under") and sentence.tag(beyond.start) != "D"
+    return 3.4 * (is_striking and is_surrounded and kind in ("institution", "object", "event"))
+
+
 def _verb_and_objects(sentence: Sentence, at: int) -> Iterator[Figure]:
     """“They buried the truth”, “we are drowning in debt”."""
     verb, done_to, vivid = Span(at, at + 1), sentence.object(at), liveliness(sentence.words[at])
@@ -179,14 +194,8 @@ def _verb_and_objects(sentence: Sentence, at: int) -> Iterator[Figure]:
     link = sentence.skip(done_to.end if done_to else at + 1, "R")
     beyond = sentence.thing_from(sentence.skip(link, "P")) if sentence.tag(link) == "P" else None
     is_plain = sentence.word(link) in PLAIN_LINKS and sentence.word(link - 1) != "out"
-    if (
-        beyond
-        and not is_plain
-        and kind_of(sentence, beyond) in ("idea", "feeling", "condition", "quality", "body")
-    ):
-        figure = between(
-            sentence, beyond, verb, (4.6 if vivid > 0.9 else 3.9) * vivid * abstractness(sentence, beyond)
-        )
+    if beyond and not is_plain:
+        figure = between(sentence, beyond, verb, _oblique_strength(sentence, at, link, beyond))
         path = " ".join(sentence.words[link - (sentence.word(link) == "of") : beyond.start])
         subject = None if _is_passive(sentence, at) else sentence.subject(at)
         if path in PATHS:
