@@ -11,9 +11,11 @@ from cmig_studio.core.i18n import tr
 from cmig_studio.gui import culling, projects, transfer
 from cmig_studio.gui.bars.tabs import close_metaphor, metaphor_title, new_metaphor
 from cmig_studio.gui.generating import generate
+from cmig_studio.gui.language import list_languages
 from cmig_studio.gui.palette import CommandPalette
 from cmig_studio.gui.picture_menu import save_svg
 from cmig_studio.gui.steps.prompt import copy_prompt
+from cmig_studio.gui.welcome import open_sample
 from cmig_studio.gui.widgets.basics import add_item, literal, live_menu
 from cmig_studio.studio import edits
 from cmig_studio.studio.browsing import stars_title
@@ -69,6 +71,18 @@ def _export(window: "Window") -> None:
     ExportDialog(window, window.session).show()
 
 
+def _ask_people(window: "Window") -> None:
+    from cmig_studio.gui.study.dialog import StudyDialog
+
+    StudyDialog(window, window.session).show()
+
+
+def _check_computer(window: "Window") -> None:
+    from cmig_studio.gui.doctor import DoctorDialog
+
+    DoctorDialog(window, window.session).show()
+
+
 def _search(window: "Window") -> None:
     CommandPalette(window, tr("Commands"), window.commands.values())
 
@@ -113,6 +127,7 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
             "import", tr("Import Pictures…"), lambda w: transfer.choose_and_import(w, w.session), ("Ctrl+I",)
         ),
         Command("export", tr("Export…"), _export, ("Ctrl+E",)),
+        Command("study", tr("Ask People…"), _ask_people),
         None,
         Command("settings", tr("Settings…"), lambda w: w.show_settings("reasoners"), ("Ctrl+,",)),
         Command("quit", tr("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
@@ -172,10 +187,14 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         None,
         _switch("hide_scores", tr("Hide Scores Until I Have Chosen")),
         Submenu(tr("Theme"), _list_themes),
+        Submenu(tr("Language"), list_languages),
     ],
     tr("Help"): [
         Command("search", tr("Search the Commands…"), _search, ("Ctrl+K",)),
         Command("shortcuts", tr("Keyboard Shortcuts"), _list_shortcuts, ("Ctrl+/", "F1")),
+        None,
+        Command("sample", tr("Open the Sample Project"), open_sample),
+        Command("doctor", tr("Check This Computer") + "…", _check_computer),
     ],
 }
 

@@ -23,19 +23,22 @@ def write_chart(path: Path, tables: list[Table]) -> Path:
         top += LINE * (len(table.rows) + 4)
     notes = [
         tr(
-            "Means over metaphors, with 95% intervals. * paired t-test, p < 0.05. – not measured: the CSV says why."
+            "Means over metaphors, with 95% intervals. * paired t-test, p < 0.05. "
+            "– not measured: the CSV says why."
         )
     ]
     if any(row.result.generator == "sketch" for table in tables for row in table.rows):
         notes.append(
             tr(
-                "A sketch reads no prompt: only prompt fit measures the prompts. Vanilla's shows the two domains alone."
+                "A sketch reads no prompt: only prompt fit measures the prompts. "
+                "Vanilla's shows the two domains alone."
             )
         )
     parts += [_text(EDGE, top + 18 * index, note, MUTED, size=12) for index, note in enumerate(notes)]
     height = top + 18 * len(notes) + EDGE // 2
     head = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        f' viewBox="0 0 {width} {height}"'
         ' font-family="Inter, Helvetica, Arial, sans-serif"><rect width="100%" height="100%" fill="#fff"/>'
     )
     write_export(path, "\n".join([head, *parts, "</svg>\n"]).encode())

@@ -8,7 +8,7 @@ from msgspec import Struct
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
 from cmig_studio.reasoning.steps import check_text
-from cmig_studio.research.methods import SHARED, Method, method_title
+from cmig_studio.research.methods import SHARED, Method, method_title, obstacle
 from cmig_studio.studio.lists import Entry
 from cmig_studio.studio.orders import Order
 
@@ -54,9 +54,10 @@ class Plan(Struct, frozen=True, kw_only=True):
         )
 
     def arms(self) -> Iterator[Arm]:
+        """A method that no reasoner can try keeps its arms, so that the tables can say why."""
         for method in self.methods:
-            for reasoner in ("",) if method in SHARED else self.reasoners:
-                yield Arm(method, reasoner)
+            arms = [Arm(method, reasoner) for reasoner in (("",) if method in SHARED else self.reasoners)]
+            yield from [arm for arm in arms if not obstacle(*arm)] or arms
 
 
 def sentence_key(text: str) -> str:

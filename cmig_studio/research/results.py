@@ -17,7 +17,7 @@ from cmig_studio.research.notebook import Notebook
 from cmig_studio.research.plan import Arm
 from cmig_studio.research.study import SCALES, Studies, scale_title
 from cmig_studio.scoring.scorer import Scorer
-from cmig_studio.studio.baselines import sketch_caveat
+from cmig_studio.studio.baselines import no_sketch, sketch_caveat
 
 MEASURES: tuple[str, ...] = (*METRICS, *SCALES)
 _PEOPLE = "people"
@@ -117,8 +117,7 @@ class _Survey:
             next((f for f in fitted if f and f.against == meaning), None) or self._fit(trial.prompt, meaning),
         )
         if not pictures:
-            no_sketch = tr("No sketch: a sketch reads no prompt, and this method is nothing but one.")
-            reason = tr("Not drawn yet.") if can_draw(arm.method, generator.name) else no_sketch
+            reason = tr("Not drawn yet.") if can_draw(arm.method, generator.name) else no_sketch()
             yield from ((measure, reason) for measure in MEASURES if measure != "prompt_fit")
 
     def _of_picture(self, picture: Picture, meaning: str) -> Iterator[Finding]:

@@ -46,7 +46,10 @@ class Row(NamedTuple):
                 reasons[partly if self.result.values[measure] else gap].append(measure)
             if (test := self.test(measure)) and test.p is None:
                 reasons[tr("No t-test: it needs differences that vary between metaphors.")].append(measure)
-        lines = (f"{', '.join(map(measure_title, each))}: {reason}" for reason, each in reasons.items())
+        lines = (
+            reason if len(each) == len(MEASURES) else f"{', '.join(map(measure_title, each))}: {reason}"
+            for reason, each in reasons.items()
+        )
         return list(filter(None, [self.result.caveat, *lines]))
 
 

@@ -18,6 +18,7 @@ from cmig_studio.core.strategy import STRATEGIES
 from cmig_studio.core.task import Task
 from cmig_studio.generators.base import Generator
 from cmig_studio.reasoning.registry import make_chat
+from cmig_studio.reasoning.steps import check_text
 from cmig_studio.scoring.opinion import Standing, standings
 from cmig_studio.services.presets import CUSTOM, chat_endpoint, preset_of, presets
 from cmig_studio.storage.annex import Annex
@@ -66,6 +67,10 @@ def sketch_caveat() -> str:
     return tr("A sketch reads no prompt: it shows the two domains taken literally, with no attributes.")
 
 
+def no_sketch() -> str:
+    return tr("A sketch reads no prompt, so it can't draw this method's. Draw with an image model.")
+
+
 class Baselines:
     """A baseline's pictures belong to a version that has no attributes, so none can reach its sketch."""
 
@@ -104,29 +109,28 @@ class Baselines:
         order, task = order or Order(), task or Task()
         reasoning = self._studio.reasoning(metaphor_id)
         check_drawable(reasoning)
+        check_text(reasoning.text)
+        if not (generators := self.generators(name, order)):
+            raise BadInput(no_sketch())
         prompt = (self.prompt(metaphor_id, name) or self._write(reasoning.text, task)).prompt
-        if not prompt.strip():
-            raise BadInput(tr("Type the sentence first: it is this baseline's prompt."))
         task.check()
         bare = unreasoned(reasoning)
         recipes = [
             replace(recipe, strategy=name, prompt=prompt)
-            for generator in self.generators(name, order)
+            for generator in generators
             for recipe in self._recipes(metaphor_id, name, bare, order, generator)
         ]
-        if not recipes:
-            return []
         version = named_version(self._document, metaphor_id, bare, baseline_title())
         return [self._studio.queue.enqueue(version, recipe) for recipe in recipes]
 
-    def start(self, metaphor_id: str, name: Baseline, order: Order) -> Job[None]:
-        """As `draw`, but returns at once. A second press waits for the same prompt."""
+    def start(self, metaphor_id: str, name: Baseline, order: Order | None) -> Job[None]:
+        """As `draw`, but returns at once. With no order it only has the prompt written and measured."""
         jobs = self._studio.jobs
         for job in jobs.running("baseline", metaphor_id):
             if job.strategy == name and not job.cancelling:
                 return job
         jobs.dismiss_all("baseline", metaphor_id)
-        work = partial(self._draw_and_fit, metaphor_id, name, order)
+        work = partial(self._draw_or_fit, metaphor_id, name, order)
         return jobs.start("baseline", tr("Baseline"), work, metaphor=metaphor_id, strategy=name)
 
     def fit(self, metaphor_id: str, name: Baseline) -> tuple[Score | None, Standing | None]:
@@ -141,15 +145,19 @@ class Baselines:
         ]
         return own, standings(rivals, "prompt_fit").get(name)
 
-    def _draw_and_fit(self, metaphor_id: str, name: Baseline, order: Order, task: Task) -> None:
+    def _draw_or_fit(self, metaphor_id: str, name: Baseline, order: Order | None, task: Task) -> None:
         from cmig_studio.scoring.scorer import Scorer
 
-        if self.draw(metaphor_id, name, order, task) or not (written := self.prompt(metaphor_id, name)):
+        if order:
+            self.draw(metaphor_id, name, order, task)
             return
-        if meaning := self._studio.reasoning(metaphor_id).meaning_text:
-            with suppress(ModelUnavailable):
-                [fit] = Scorer(self._studio.settings).prompt_fit([written.prompt], meaning, task)
-                self._fits[written.prompt, meaning] = fit
+        reasoning = self._studio.reasoning(metaphor_id)
+        prompt = (self.prompt(metaphor_id, name) or self._write(reasoning.text, task)).prompt
+        with suppress(ModelUnavailable):
+            if meaning := reasoning.meaning_text:
+                self._fits[prompt, meaning] = Scorer(self._studio.settings).prompt_fit(
+                    [prompt], meaning, task
+                )[0]
 
     def _write(self, text: str, task: Task) -> Written:
         from cmig_studio.reasoning.baselines import haicf_prompt

@@ -4,13 +4,16 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from cmig_studio.core.strategy import STRATEGIES
+from cmig_studio.gui.board.baseline import BaselineColumn, compare_button
 from cmig_studio.gui.board.column import Column
 from cmig_studio.gui.board.live import LiveSketches
 from cmig_studio.gui.board.score_notice import ScoreNotice
+from cmig_studio.gui.board.tiles import shown_baseline
 from cmig_studio.gui.metcl.panel import MetclPanel
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.theme import GRID
 from cmig_studio.gui.widgets.basics import STRETCH, column, row
+from cmig_studio.studio.baselines import BASELINES
 
 MARGIN = 12
 
@@ -22,15 +25,35 @@ class Board(QWidget):
         self.columns = {strategy: Column(session, self.live, strategy) for strategy in STRATEGIES}
         self.score_notice = ScoreNotice(session)
         self.metcl = MetclPanel(session)
-        across = row()
+        self._session, self.compare = session, compare_button(session)
+        self.baselines: dict[str, BaselineColumn] = {}
+        self._count = len(self.columns)
+        self._across = across = row()
         for each in self.columns.values():
             across.addWidget(each, 1)
-        below = column(self.score_notice, self.metcl, margins=(4, 0))
+        below = column(row(STRETCH, self.compare), self.score_notice, self.metcl, margins=(4, 0))
         self._layout = column(across, below, STRETCH, margins=(MARGIN, MARGIN))
         self.setLayout(self._layout)
+        session.watch(self, self._show_baseline, "focus", "picture", "metaphor")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _show_baseline(self) -> None:
+        shown = shown_baseline(self._session)
+        for name in BASELINES:
+            if name == shown and name not in self.baselines:
+                self.baselines[name] = BaselineColumn(self._session, self.live, name)
+                self._across.addWidget(self.baselines[name], 1)
+        for each, baseline in self.baselines.items():
+            baseline.setVisible(each == shown)
+        self.compare.setVisible(self._session.reasoning.figurative)
+        if self._count != (count := len(self.columns) + bool(shown)):
+            self._count = count
+            self._fit()
+
+    def _fit(self) -> None:
         # Columns that differed by a pixel in width would differ in height too.
-        spare = (self.width() - 2 * MARGIN + GRID) % len(self.columns)
+        spare = (self.width() - 2 * MARGIN + GRID) % self._count
         self._layout.setContentsMargins(MARGIN, MARGIN, MARGIN + spare, MARGIN)
-        self.live.fit(self.width() / len(self.columns) * self.devicePixelRatioF())
+        self.live.fit(self.width() / self._count * self.devicePixelRatioF())

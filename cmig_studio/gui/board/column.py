@@ -15,10 +15,10 @@ from cmig_studio.gui.board.live import LiveSketches
 from cmig_studio.gui.board.scores import ScoreCard
 from cmig_studio.gui.board.stage import RING, Stage
 from cmig_studio.gui.board.strip import SIDE, Strip
-from cmig_studio.gui.board.tiles import LIVE, Tile, staged_tile, tiles_of
+from cmig_studio.gui.board.tiles import LIVE, Tile, selected_baseline, staged_tile, tiles_of
 from cmig_studio.gui.generating import generate
 from cmig_studio.gui.picture_menu import show_picture_menu
-from cmig_studio.gui.session import Session
+from cmig_studio.gui.session import Session, Watched
 from cmig_studio.gui.steps.prompt import PromptEditor
 from cmig_studio.gui.thumbnails import STAGE
 from cmig_studio.gui.widgets.basics import (
@@ -34,67 +34,41 @@ from cmig_studio.gui.widgets.choices import Stars
 from cmig_studio.gui.widgets.note import NoteEditor
 from cmig_studio.studio.jobs import Job
 
+TOPICS: tuple[Watched, ...] = ("metaphor", "project", "picture", "job", "focus", "fit", "settings")
 
-class Column(QWidget):
-    def __init__(self, session: Session, live: LiveSketches, strategy: Strategy) -> None:
+
+class PictureColumn(QWidget):
+    """What the column of a strategy and that of a baseline share."""
+
+    def __init__(self, session: Session, live: LiveSketches, strategy: str) -> None:
         super().__init__()
         self._session, self._live, self.strategy = session, live, strategy
         self.tile: Tile = LIVE
-        terms = {"dominant": tr("Dominant"), "weakening": tr("Weakening"), "omission": tr("Omission")}
-        self.chosen = ElidedLabel(role="accent")
-        self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.stage = Stage()
         self.stage.setAccessibleName(strategy_title(strategy))
         self.strip = Strip(session, live, strategy)
-        self.more = icon_button(
-            "add-line", tr("Generate for this strategy only"), lambda: generate(session, strategy), "tile"
-        )
-        self.more.setFixedSize(SIDE - 6, SIDE - 6)
         self.stars = Stars()
         self.scores = ScoreCard(session)
         self.note = NoteEditor(tr("Note on this picture"), "quiet", lines=(1, 4))
-        self.prompt = PromptEditor(session, lambda: strategy)
-        self.prompt.footer.addWidget(self.prompt.byline)
         keeps_its_room(self.stars)
-
-        header = row(
-            Label(strategy_title(strategy), "title"),
-            Label(terms[strategy], "muted"),
-            self.chosen,
-            margins=(RING, 0),
-        )
-        header.setStretch(2, 1)
-        tiles = row(self.strip, 3, self.more, STRETCH, 4, self.stars, gap=0, margins=(1, 0))
-        below = column(self.scores, self.note, self.prompt, gap=4, margins=(RING, 0))
-        self.setLayout(column(header, self.stage, tiles, below, STRETCH, gap=4))
 
         self.stage.pressed.connect(self._select)
         self.stage.opened.connect(lambda: session.look_closer("single") if self.picture else None)
         self.stage.dragged.connect(lambda: transfer.drag_out(self, session, session.selected))
         self.stage.menu_wanted.connect(self._show_menu)
-        transfer.accept_drops(self, session, lambda: strategy)
         self.strip.chosen.connect(self._put_on_stage)
         self.stars.rated.connect(lambda stars: self._mark(tr("Rate the picture"), "", stars=stars))
         self.note.edited.connect(lambda note: self._mark(tr("Edit the note"), "note", note=note))
-        live.drawn.connect(self._repaint)
         session.thumbnails.ready.connect(self._repaint)
-        session.watch(
-            self, self._refresh, "metaphor", "project", "picture", "job", "focus", "fit", "settings"
-        )
 
     @property
     def picture(self) -> Picture | None:
         return self.tile if isinstance(self.tile, Picture) else None
 
     def _refresh(self) -> None:
-        session = self._session
-        tiles = tiles_of(session, self.strategy)
-        self.tile = staged_tile(session, self.strategy, tiles)
+        tiles = tiles_of(self._session, self.strategy)
+        self.tile = staged_tile(self._session, self.strategy, tiles)
         self.strip.show_tiles(tiles, self.tile)
-        self.chosen.setText(
-            tr("Your tests choose this") if session.reasoning.strategy == self.strategy else ""
-        )
-        self.prompt.setVisible(session.all_prompts)
         picture = self.picture
         self.stars.setVisible(bool(picture))
         self.note.setVisible(bool(picture))
@@ -102,19 +76,13 @@ class Column(QWidget):
             self.stars.show_stars(picture.marks.stars)
             self.note.show_note(picture.marks.note)
             self.scores.show_picture(picture)
-        else:
-            self.scores.show_live(self.strategy)
-        # Here the culling keys apply to the picture of the selected column.
-        if session.view == "strategies" and session.strategy == self.strategy:
-            session.set(selection=(picture.id,) if picture else ())
-        self._repaint()
+
+    def _ring(self) -> str:
+        raise NotImplementedError
 
     def _repaint(self) -> None:
-        session, picture = self._session, self.picture
+        session, picture, ring = self._session, self.picture, self._ring()
         image = session.thumbnails.get(picture, STAGE) if picture else self._live.images.get(self.strategy)
-        ring = "accent" if session.reasoning.strategy == self.strategy else ""
-        if session.strategy == self.strategy and not ring:
-            ring = "muted"
         self.stage.show_picture(image, ratio(session.document.project.aspect), self._badges(), ring)
         self.strip.viewport().update()
         if isinstance(self.tile, Job):
@@ -158,7 +126,6 @@ class Column(QWidget):
             self.stage.show_status(str(job.error), self._session.answers_to(job, "generators"))
 
     def _select(self) -> None:
-        self._session.select_strategy(self.strategy)
         self._session.set(selection=(self.picture.id,) if self.picture else ())
 
     def _show_menu(self, at: QPoint) -> None:
@@ -174,3 +141,59 @@ class Column(QWidget):
     def _mark(self, label: str, merge: str, **fields: object) -> None:
         if self.picture:
             self._session.document.mark([self.picture.id], label, merge, **fields)
+
+
+class Column(PictureColumn):
+    def __init__(self, session: Session, live: LiveSketches, strategy: Strategy) -> None:
+        super().__init__(session, live, strategy)
+        self._own = strategy
+        terms = {"dominant": tr("Dominant"), "weakening": tr("Weakening"), "omission": tr("Omission")}
+        self.chosen = ElidedLabel(role="accent")
+        self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.more = icon_button(
+            "add-line", tr("Generate for this strategy only"), lambda: generate(session, strategy), "tile"
+        )
+        self.more.setFixedSize(SIDE - 6, SIDE - 6)
+        self.prompt = PromptEditor(session, lambda: strategy)
+        self.prompt.footer.addWidget(self.prompt.byline)
+
+        header = row(
+            Label(strategy_title(strategy), "title"),
+            Label(terms[strategy], "muted"),
+            self.chosen,
+            margins=(RING, 0),
+        )
+        header.setStretch(2, 1)
+        tiles = row(self.strip, 3, self.more, STRETCH, 4, self.stars, gap=0, margins=(1, 0))
+        below = column(self.scores, self.note, self.prompt, gap=4, margins=(RING, 0))
+        self.setLayout(column(header, self.stage, tiles, below, STRETCH, gap=4))
+        transfer.accept_drops(self, session, lambda: strategy)
+        live.drawn.connect(self._repaint)
+        session.watch(self, self._refresh, *TOPICS)
+
+    @property
+    def _is_selected(self) -> bool:
+        return self._session.strategy == self.strategy and not selected_baseline(self._session)
+
+    def _refresh(self) -> None:
+        super()._refresh()
+        session, picture = self._session, self.picture
+        self.chosen.setText(
+            tr("Your tests choose this") if session.reasoning.strategy == self.strategy else ""
+        )
+        self.prompt.setVisible(session.all_prompts)
+        if not picture:
+            self.scores.show_live(self.strategy)
+        # Here the culling keys apply to the picture of the selected column.
+        if session.view == "strategies" and self._is_selected:
+            session.set(selection=(picture.id,) if picture else ())
+        self._repaint()
+
+    def _ring(self) -> str:
+        if self._session.reasoning.strategy == self.strategy:
+            return "accent"
+        return "muted" if self._is_selected else ""
+
+    def _select(self) -> None:
+        self._session.select_strategy(self._own)
+        super()._select()

@@ -1,0 +1,1 @@
+"""Ask people: rating pages out, and answers in."""
