@@ -3,11 +3,12 @@
 import io
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from cmig_studio.cli import families, files, metcl, models, pictures, reasoning, research, system
-from cmig_studio.cli.common import ProjectPath, warn
+from cmig_studio.cli import doctor, families, files, metcl, models, pictures, reasoning, research, system
+from cmig_studio.cli.common import warn
 from cmig_studio.core.errors import StudioError
 
 app = typer.Typer(
@@ -26,9 +27,14 @@ def window(context: typer.Context) -> None:
 
 
 @app.command("open")
-def open_project(project: ProjectPath) -> None:
+def open_project(
+    project: Annotated[
+        Path | None,
+        typer.Argument(help="A project's folder, its project.cmig or its zip.", show_default=False),
+    ] = None,
+) -> None:
     """Open a project in the window."""
-    _show_window(files.to_work_in(project))
+    _show_window(files.to_work_in(project) if project else None)
 
 
 for command in (
@@ -48,6 +54,7 @@ app.command()(files.unpack)
 app.command()(research.experiment)
 app.add_typer(research.study, name="study")
 app.add_typer(models.app, name="models")
+app.command()(doctor.doctor)
 
 
 def _show_window(project: Path | None) -> None:

@@ -30,7 +30,7 @@ def require_display() -> None:
 
 def require_qt_libraries(*, window: bool) -> None:
     """Names the packages that are missing, and at a terminal offers to install them."""
-    if sys.platform != "linux" or not (missing := missing_libraries(_qt_parts(window))):
+    if sys.platform != "linux" or not (missing := missing_libraries(qt_parts(window))):
         return
     message = tr("Qt needs system libraries that are missing: {names}.").format(names=", ".join(missing))
     command = install_command(missing)
@@ -40,7 +40,7 @@ def require_qt_libraries(*, window: bool) -> None:
     if not (sys.stdin.isatty() and typer.confirm(f"{advice}\n{tr('Run it now?')}", default=True, err=True)):
         raise StudioError(advice)
     subprocess.run(command, shell=True, check=False)
-    if missing_libraries(_qt_parts(window)):
+    if missing_libraries(qt_parts(window)):
         raise StudioError(advice)
 
 
@@ -68,7 +68,7 @@ def install_command(libraries: list[str]) -> str:
     return ""
 
 
-def _qt_parts(window: bool) -> list[Path]:
+def qt_parts(window: bool) -> list[Path]:
     qt = package_folder("PySide6") / "Qt"
     parts = [qt / "lib" / "libQt6Gui.so.6"]
     platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if "DISPLAY" not in os.environ else "xcb")

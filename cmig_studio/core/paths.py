@@ -32,6 +32,10 @@ def config_dir() -> Path:
     return _home("config") or platformdirs.user_config_path(APP_NAME, appauthor=False)
 
 
+def settings_path() -> Path:
+    return config_dir() / "settings.json"
+
+
 def data_dir() -> Path:
     return _home("data") or platformdirs.user_data_path(APP_NAME, appauthor=False)
 

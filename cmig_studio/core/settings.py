@@ -1,6 +1,5 @@
 """The user's preferences. They belong to the machine, never to a project, and hold no key."""
 
-from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -9,7 +8,7 @@ from msgspec import Struct
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.files import read_text, write_json
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.paths import config_dir
+from cmig_studio.core.paths import settings_path
 from cmig_studio.core.project import Style
 
 
@@ -40,12 +39,10 @@ class Settings(Struct, frozen=True):
     check_prompts: bool = False
     hide_scores: bool = False
     theme: Literal["system", "dark", "light"] = "system"
+    # "system", or a key of `i18n.LANGUAGES`.
+    language: str = "system"
     styles: tuple[Style, ...] = ()
     recent: tuple[str, ...] = ()
-
-
-def settings_path() -> Path:
-    return config_dir() / "settings.json"
 
 
 def load_settings() -> Settings:

@@ -5,18 +5,29 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from cmig_studio.core.errors import StudioError
 from cmig_studio.core.paths import APP_NAME, resource
 from cmig_studio.core.settings import load_settings
+from cmig_studio.gui.language import follow_language
 from cmig_studio.gui.window import NAME, Window
 from cmig_studio.studio.studio import Studio
 
 # The window's thread gets the interpreter back this soon from a thread that draws or decodes.
 SWITCH_SECONDS = 0.0002
+
+
+class Application(QApplication):
+    # macOS hands over a double-clicked project as an event, not as an argument.
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
 
 
 def first_studio(project: Path | None) -> Studio:
@@ -32,11 +43,13 @@ def first_studio(project: Path | None) -> Studio:
 def show_window(project: Path | None) -> int:
     studio = first_studio(project)
     sys.setswitchinterval(SWITCH_SECONDS)
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     app.setApplicationName(NAME)
     app.setDesktopFileName(APP_NAME)
     app.setWindowIcon(QIcon(str(resource("theme", "app.svg"))))
+    follow_language(app)
     window = Window(studio)
+    app.file_opened.connect(window.open)
     window.show()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))

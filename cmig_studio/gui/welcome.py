@@ -1,6 +1,7 @@
 """The first screen: examples, ideas from a brief, and the way to connect a model."""
 
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -11,7 +12,11 @@ from cmig_studio.gui.widgets.basics import STRETCH, Button, Label, box, column, 
 from cmig_studio.gui.widgets.flow import FlowLayout
 from cmig_studio.reasoning import steps
 from cmig_studio.studio import edits
+from cmig_studio.studio.sample import make_sample
 from cmig_studio.studio.thinking import literal_advice
+
+if TYPE_CHECKING:
+    from cmig_studio.gui.window import Window
 
 # In English whatever the window's language, since that is what the built-in reasoner reads.
 EXAMPLES = (
@@ -22,7 +27,7 @@ EXAMPLES = (
     "Her memory is a sieve",
     "The city is a beehive",
 )
-WIDTH = 640
+WIDTH = 800
 
 
 class Welcome(QWidget):
@@ -36,7 +41,13 @@ class Welcome(QWidget):
             flow.addWidget(example)
         self.ideas = Button(tr("Get ideas from a brief"), lambda: session.set(view="ideas"))
         self.connect_model = Button(tr("Connect a model"), lambda: session.settings_wanted.emit("reasoners"))
+        self.sample = Button(tr("Open the sample"), lambda: open_sample(cast("Window", self.window())))
         cards = row(
+            _card(
+                tr("New here?"),
+                tr("Look round a finished project: one brief, three concepts and a pick."),
+                self.sample,
+            ),
             _card(
                 tr("Only have a topic?"),
                 tr("Paste a headline or an article, and pick from a dozen metaphors."),
@@ -75,9 +86,15 @@ class Welcome(QWidget):
             self._session.update_steps()
 
 
+def open_sample(window: "Window") -> None:
+    session = window.session
+    if not session.studio.jobs.running("sample"):
+        session.run(tr("Drawing the sample project"), make_sample, window.open, kind="sample")
+
+
 def _card(title: str, text: str, action: Button) -> QWidget:
     body = Label(text, "muted", wrap=True)
     body.setAlignment(Qt.AlignmentFlag.AlignTop)
     card = box(column(Label(title, "heading"), body, STRETCH, action, margins=(16, 16)), "card")
-    card.setFixedWidth((WIDTH - 8) // 2)
+    card.setFixedWidth((WIDTH - 16) // 3)
     return card

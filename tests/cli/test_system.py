@@ -23,7 +23,7 @@ def lacking(tmp_path, monkeypatch):
 
     needed = [build("libabsent-a.so.1"), build("libabsent-b.so.2")]
     plugin = build("libqplatform.so", *needed)
-    monkeypatch.setattr(system, "_qt_parts", lambda window: [plugin])
+    monkeypatch.setattr(system, "qt_parts", lambda window: [plugin])
 
 
 def test_every_missing_library_is_named(lacking):
