@@ -62,13 +62,10 @@ def _objection(one: Candidate, pair: Pair, ahead: list[Candidate]) -> str | None
     if one.denial or one.salience >= STATED or known is None:
         return one.denial or None
     reason = None if pair.idiom else _impossible(one.name, known, target)
-    tones = {found.tone for found in map(lexicon().property, foremost(target)) if found}
-    if (
-        target.is_abstract
-        and tones == {"bad"}
-        and known.treatment in ("joy", "soft")
-        and known.tone == "good"
-    ):
+    tones = [found.tone for found in map(lexicon().property, foremost(target)) if found]
+    is_grim = target.is_abstract and tones.count("bad") > 1 and "good" not in tones
+    is_comfort = known.treatment in ("joy", "soft") or known.name in ("warm", "protective", "soothing")
+    if is_grim and is_comfort and known.tone != "bad":
         reason = reason or f"that would make light of {target.mention}"
     if ahead and one.salience < MODIFIED - 5:
         reason = reason or _misleading(known, target, _first_with_tone(ahead))
@@ -105,11 +102,10 @@ def _why_spare(one: Candidate, pair: Pair, kept: list[Candidate]) -> str:
 
 def _is_in_imagery(one: Candidate, pair: Pair) -> bool:
     """Whether barring the word would leave the picture without something that it has no spare for."""
-    source, target = pair.source.concept, pair.target.concept
+    source = pair.source.concept
     needed = [
         pair.source.name,
         pair.target.name,
-        target.subject if target else "",
         source.figure if source else "",
     ]
     if source and one.is_plain:
@@ -150,7 +146,8 @@ def attributes(pair: Pair, meant: tuple[str, ...] = ()) -> tuple[Attribute, ...]
         : max(0, FEWEST_KEPT - len(kept))
     ]:
         reasons[one] = f"{one.origin}; of {pair.target.mention} that holds only as an image"
-    others = [one for one in offered if one not in reasons]
+    subject = pair.target.concept.subject if pair.target.concept else ""
+    others = [one for one in offered if one not in reasons and (one.denial or not says(subject, one.name))]
     # A removed attribute bars its word from the prompts, so a minor one mustn't cost the source its look.
     harmless = [one for one in others if one in offered[:3] or not _is_in_imagery(one, pair)]
     others = harmless if len(reasons) + len(harmless) >= FEWEST_LISTED else others

@@ -115,9 +115,13 @@ def _invited(pair: Pair) -> tuple[Aspect, ...]:
 
 def _aptness(known: Property, pair: Pair, is_proverbial: bool) -> float:
     """What the target adds to a property's salience. The entry's own order stays the main guide."""
-    target, is_invited = pair.target, known.aspect in _invited(pair)
+    target, is_temperature = pair.target, known.name in ("hot", "cold")
+    is_invited = ("surface" if is_temperature else known.aspect) in _invited(pair)
     is_shared = echo(known.name, target) is not None
     aptness = INVITED * is_invited + SHARED * closeness(known.name, foremost(target, 5))
+    action = lexicon().verb_picture(pair.figure.verb) if pair.figure and pair.doing else None
+    # To roar like a lion is to be loud, whatever else a lion is.
+    aptness += OFF_TONE * bool(action and known.name in list(action.typical)[:2])
     is_visible = (
         target.realm in ("object", "substance", "plant", "place") and head_of(target.name) not in INNER
     )
@@ -127,9 +131,10 @@ def _aptness(known: Property, pair: Pair, is_proverbial: bool) -> float:
     if head_of(target.name) in INNER and known.aspect in ("size", "motion"):
         # A heart is the seat of feeling, and has no size or speed to speak of.
         return aptness - 2 * PHYSICAL
-    is_bare = known.aspect in (*LOOKS, "motion") or known.name in ("hot", "cold")
+    is_bare = known.aspect in (*LOOKS, "motion") or is_temperature
     is_fact = known.aspect == "matter" or (is_proverbial and is_bare)
-    return aptness - PHYSICAL * (is_fact and not is_invited and not is_shared)
+    distance = 1.5 if target.realm == "person" else 1
+    return aptness - distance * PHYSICAL * (is_fact and not is_invited and not is_shared)
 
 
 def _is_two_faced(names: Iterable[str], target: Domain) -> bool:

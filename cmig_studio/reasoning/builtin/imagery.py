@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from cmig_studio.lexicon.dictionary import sense
+from cmig_studio.lexicon.dictionary import sense, senses
 from cmig_studio.lexicon.english import DETERMINERS, head_of, indefinite, is_plural, says
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
@@ -16,6 +16,7 @@ STAND_INS = {
     "person": "a lone figure", "people": "a small group of people", "place": "an open landscape",
     "object": "a single sculptural form",
 }  # fmt: skip
+SAME_AS_PARTICIPLE = ("split", "cut", "set", "shut", "spread", "cast")
 FRAME = "we see "
 
 
@@ -50,12 +51,10 @@ class Censor:
         sentence = noun_phrase(phrase)
         phrase = sentence.text
         for at in reversed(sentence.where("A")):
-            word, start = sentence.words[at], sentence.tokens[at].start
-            is_dispensable = (
-                sentence.tag(at + 1) in "ANS" and sentence.tag(at - 1) not in "CR" and word.isalpha()
-            )
-            if is_dispensable and not self.allows(word):
-                start = sentence.tokens[at - 1].start if sentence.tags[at - 2 : at] == "A," else start
+            word, start, before = sentence.words[at], sentence.tokens[at].start, sentence.tag(at - 1)
+            # "A wet street" survives the loss of its adjective; "one wet cheek" and "in dusty light" don't.
+            is_spare = before in "DA" or start == len(FRAME)
+            if is_spare and sentence.tag(at + 1) in "ANS" and word.isalpha() and not self.allows(word):
                 phrase = f"{phrase[:start]} {phrase[sentence.tokens[at].end :]}"
         phrase = phrase.removeprefix(FRAME)
         phrase = with_articles(" ".join(phrase.split()))
@@ -77,7 +76,7 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
         return phrase if domain.is_abstract or is_itself else domain.mention
     if is_plural(domain.name) and not domain.modifiers and domain.how == "synonym":
         return phrase
-    if domain.modifiers or domain.how == "nearest":
+    if domain.modifiers or domain.how == "nearest" or (concept.form == "people" and not domain.is_abstract):
         return phrase if domain.is_abstract and not domain.modifiers else domain.mention
     return with_articles(own.sub(lambda _: domain.name, phrase, count=1))
 
@@ -112,7 +111,11 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
     head = next(
         (at for at in heads if sentence.tag(at + 1) != "," or not sense(sentence.words[at], "a")), heads[0]
     )
-    head -= sentence.words[head].endswith("ing") and sentence.tags[head - 1] in "NS"
+    is_participle = any(
+        verb.inflection in ("ed", "ing") or verb.base in SAME_AS_PARTICIPLE
+        for verb in senses(sentence.words[head], "v")
+    )
+    head -= is_participle and sentence.tags[head - 1] in "NS"
     if subject == target.name and subject[:1].isupper():
         return subject, True
     if sentence.base(head) in PARTITIVES and (whole := sentence.thing_from(head)):
@@ -125,7 +128,7 @@ def scenes_of(pair: Pair, censor: Censor) -> list[str]:
     target = pair.target
     own = list(target.concept.scenes) if target.concept else []
     if pair.doing:
-        stages = ("against a plain, dark ground", "in a wide, open space", "at the centre of the frame")
+        stages = ("against a plain, dark ground", "filling most of the frame", "seen from close by")
         own = [f"caught in the act of {pair.doing}, {stage}" for stage in stages]
     elif target.concept and target.form != "place":
         own.append(f"against a backdrop of {target.concept.world}")

@@ -45,6 +45,8 @@ def dependency(pair: Pair, kept: Sequence[str]) -> Judgement:
         reason = f"{target} can't be seen directly, so only {source} can show it as {qualities}"
     elif pair.idiom:
         reason = f"the saying is known by its image; without {source}, this is only {target}"
+    elif pair.figure and pair.figure.is_measure:
+        reason = f"without the shape of {source}, this is merely a lot of {pair.target.name}"
     elif low := next(_stands_alone(pair, kept), None):
         return _judgement("low", low)
     else:

@@ -139,18 +139,26 @@ class Pair(Struct, frozen=True):
         return zlib.crc32(f"{self.target.name}|{self.source.name}|{salt}".encode(errors="replace")) % count
 
 
+def _en_masse(target: Domain) -> Domain:
+    """The target as a landscape of its own, for "a sea of faces"."""
+    if target.concept is None:
+        return target
+    scenes = ("filling a wide square from wall to wall", "stretching away to the horizon")
+    subject = f"a vast mass of {target.name}"
+    return replace(target, concept=replace(target.concept, form="place", subject=subject, scenes=scenes))
+
+
 def pair_in(text: str, target: str, source: str) -> Pair:
     figure = next((one for one in figures(text) if head_of(one.source) == head_of(source)), None)
-    is_bare = (
-        figure is not None
-        and (figure.target_text or "").lower() == target
-        and lexicon().kind(target) != "person"
-    )
-    return Pair(
-        replace(domain(target), is_bare=is_bare),
-        domain(source, as_verb=bool(figure and figure.is_verb)),
-        figure,
-    )
+    subject = domain(target)
+    if figure and figure.target == target:
+        subject = replace(
+            subject, is_bare=(figure.target_text or "").lower() == target and subject.kind != "person"
+        )
+        subject = _en_masse(subject) if figure.is_measure else subject
+    elif figure:
+        figure = replace(figure, is_measure=False)
+    return Pair(subject, domain(source, as_verb=bool(figure and figure.is_verb)), figure)
 
 
 def pair_of(given: Reasoning) -> Pair:

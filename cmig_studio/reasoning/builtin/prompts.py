@@ -78,6 +78,7 @@ class Composer:
         return (
             device.strategy == self.strategy
             and (not device.idiom or self.pair.idiom is not None)
+            and (not device.measure or (self.pair.figure is not None and self.pair.figure.is_measure))
             and device.abstract in (None, self.pair.target.is_abstract)
             and (not device.targets or self.pair.target.form in device.targets)
             and (not device.sources or self.pair.source.pictured_kind in device.sources)
@@ -99,8 +100,10 @@ class Composer:
         scenes = scenes_of(self.pair, self.censor)
         # A road that is "winding" can't be "running dead straight".
         contrary = Censor([known.opposite for known in self.known.values()])
-        scenes = rotated(scenes, FIRST_SCENE[self.strategy] + self.given.take)
-        scene = next(filter(contrary.allows, scenes), scenes[0])
+        agreeing = list(filter(contrary.allows, scenes))
+        scene = rotated(
+            agreeing if len(agreeing) > 1 else scenes, FIRST_SCENE[self.strategy] + self.given.take
+        )[0]
         opening = self.device.text.format(lead=lead_of(self.pair, self.subject), scene=scene, **self.lent)
         patient = (
             self.censor.cleaned(subject_of(self.pair.patient, self.censor)) if self.pair.patient else None
@@ -147,12 +150,10 @@ class Composer:
         lent = source.palette if source else own
         palette = {"dominant": lent, "weakening": (*own[:2], *lent[1:]), "omission": own}[self.strategy]
         colours = [one for one in dict.fromkeys([*palette, *own, *PLAIN_PALETTE]) if self.censor.allows(one)]
-        views = (
-            ["a wide view"]
-            if self.device.wide
-            else rotated(staging().views[self.pair.target.form], self.turn)
+        views = ["a wide view"] * self.device.wide + rotated(
+            staging().views[self.pair.target.form], self.turn
         )
-        view = next(iter(self.censor.usable(views)), "")
+        view = next(filter(self.censor.allows, views), "")
         if not view or len(colours) < 3:
             return ""
         # The light of a neutral "spreading" would flatter a subject that the other attributes damn.

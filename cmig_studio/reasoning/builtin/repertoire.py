@@ -26,6 +26,8 @@ class Device(Struct, frozen=True, forbid_unknown_fields=True):
     aspects: tuple[Aspect, ...] = ()
     tone: Tone | None = None
     idiom: bool = False
+    # The source measures out the target, as in "a sea of faces".
+    measure: bool = False
     # Whether the subject is an emblem of an abstraction or the target itself; None for either.
     abstract: bool | None = None
     # The picture needs room, so it is seen from further back.

@@ -10,6 +10,7 @@ from cmig_studio.core.reasoning import Attribute, Phrase, Prompt
 from cmig_studio.core.strategy import STRATEGIES
 from cmig_studio.lexicon.english import says
 from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.imagery import Censor
 from cmig_studio.reasoning.builtin.repertoire import standards, themes
 from cmig_studio.reasoning.checks import prompt_faults
 
@@ -108,3 +109,16 @@ def test_the_repertoire_uses_only_what_the_lexicon_has():
     assert [
         image for theme in themes().values() for image in theme.images if not lexicon().resolve(image)
     ] == []
+
+
+def test_a_barred_adjective_goes_only_where_the_phrase_survives_it():
+    censor = Censor(["wet", "old"])
+    assert censor.cleaned("an old wet street") == "a street"
+    assert censor.cleaned("a man with one wet cheek") is None
+    assert censor.cleaned("a dry street") == "a dry street"
+
+
+def test_a_measure_pictures_the_target_in_quantity(analyse):
+    reasoning = analyse("a sea of umbrellas")
+    assert reasoning.strategy == "dominant"
+    assert reasoning.prompt("dominant").text.startswith("A vast mass of umbrellas")

@@ -63,11 +63,15 @@ def _linked_noun(sentence: Sentence, span: Span, vivid: float) -> Iterator[Figur
         yield replace(figure, path=link) if link in PATHS else replace(figure, acted_on=True)
     if link != "of":
         return
-    yield between(sentence, other, span, 7 * vivid * abstractness(sentence, other))
     # A piece of nature measures what it is never made of.
     is_measure = kind in ("weather", "place", "event") and sentence.word(span.start) != "the"
-    if is_measure and other_kind not in ("plant", "substance", "place", "building", "weather"):
-        yield between(sentence, other, span, 5 * vivid)
+    is_foreign = is_measure and other_kind not in ("plant", "substance", "place", "building", "weather")
+    strength = vivid * max(7 * abstractness(sentence, other), 5 * is_foreign)
+    # A feeling can come in a wave, but only things can be heaped into one.
+    is_heap = is_measure and (
+        sentence.tags[other.head] == "S" or other_kind not in ("feeling", "idea", "condition")
+    )
+    yield replace(between(sentence, other, span, strength), is_measure=is_heap)
     if kind == "body" and other_kind in ("substance", "weather"):
         yield between(sentence, span, other, 6)
 

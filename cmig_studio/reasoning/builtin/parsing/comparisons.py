@@ -219,7 +219,8 @@ def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
         return 0
     if sentence.is_name(source.head) and sentence.word(source.start) not in ("a", "an"):
         return 0
-    if _is_a(sentence, source, target) and source_kinds[:1] == target_kinds[:1]:
+    is_vivid = word in lexicon().concepts
+    if not is_vivid and _is_a(sentence, source, target) and source_kinds[:1] == target_kinds[:1]:
         return 0
     if not target_kinds and sentence.tags[target.head] == "U" and sentence.word(source.start) in POSSESSIVES:
         return 0
@@ -240,7 +241,7 @@ def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
     is_date = source_kinds[0] == "time" and not (
         lexicon().entry(word) and lexicon().entry(sentence.quote(target).lower())
     )
-    if word in CATEGORIES and REALM_OF_KIND[source_kinds[0]] == REALM_OF_KIND[target_kinds[0]]:
+    if word in CATEGORIES and source_kinds[0] in target_kinds[:2]:
         return 0
     if source_kinds[0] == target_kinds[0] and (is_superlative or is_date):
         return 0

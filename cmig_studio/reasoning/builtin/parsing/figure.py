@@ -32,6 +32,8 @@ class Figure(Struct, frozen=True, kw_only=True):
     verb: str = ""
     negated: bool = False
     is_verb: bool = False
+    # The source says how much of the target there is, as in "a sea of faces".
+    is_measure: bool = False
     # The target undergoes the source's action, as in "they buried the report".
     acted_on: bool = False
     # Who does the action when the target only surrounds it: "we" in "we are drowning in debt".

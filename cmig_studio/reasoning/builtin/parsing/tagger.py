@@ -50,7 +50,12 @@ WORDS_BY_TAGS = {
     "#": "one two three four five six seven eight nine ten twenty hundred thousand million billion",
 }
 CLOSED = {word: tags for tags, words in WORDS_BY_TAGS.items() for word in words.split()}
-LEANINGS = {"like": {"L": 0.0, "V": 0.6}, "to": {"T": 0.0, "P": 1.0}, "very": {"R": 0.0, "A": 1.0}}
+LEANINGS = {
+    "full": {"A": 0.0},
+    "like": {"L": 0.0, "V": 0.6},
+    "to": {"T": 0.0, "P": 1.0},
+    "very": {"R": 0.0, "A": 1.0},
+}
 VERB_TAGS = {"": "V", "s": "Z", "ed": "E", "ing": "G"}
 
 # The cost of each tag after another, on the scale of a negative log probability.
