@@ -107,7 +107,7 @@ class ServiceChat:
 
     def models(self, task: Task) -> list[str]:
         """The server's own list, less the models that can't chat."""
-        return [model.id for model in self._list(task)]
+        return sorted(model.id for model in self._list(task))
 
     def check(self, task: Task) -> str:
         """Test Connection: says what it found, free of charge, or raises what is wrong."""

@@ -267,7 +267,8 @@ def test_names():
 
 def test_naming_a_reasoner_loads_nothing_heavy():
     script = (
-        "import sys; from cmig_studio.core.settings import Settings; from cmig_studio.reasoning.registry import *;"
+        "import sys; from cmig_studio.core.settings import Settings;"
+        "from cmig_studio.reasoning.registry import *;"
         "[make_reasoner(name, Settings()).label for name in reasoner_choices(Settings())];"
         "print(*{'openai', 'httpx2', 'keyring', 'torch', 'numpy', 'requests'} & set(sys.modules))"
     )

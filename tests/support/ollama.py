@@ -62,7 +62,8 @@ class Ollama:
             # Ollama follows no link out of a model's folder.
             copy = shutil.copytree(snapshot, Path(folder) / "model")
             recipe = Path(folder) / "Modelfile"
-            recipe.write_text(f"FROM {copy}\n")
+            # On a busy machine, threads that spin while they wait for each other are many times slower.
+            recipe.write_text(f"FROM {copy}\nPARAMETER num_thread 1\n")
             made = self._run("create", name, "-q", "q8_0", "-f", recipe)
         assert made.returncode == 0, made.stderr[-500:]
 

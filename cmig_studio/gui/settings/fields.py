@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QCompleter, QFileDialog, QLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLayout, QLineEdit, QSizePolicy, QWidget
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.generators.base import Option
@@ -38,9 +38,7 @@ class Suggesting(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # Completing in place would turn a typed id into a longer one that begins like it.
-        if completer := self.completer():
-            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.setCompleter(None)
         self.suggest(suggestions)
         self.setEditText(text)
         self.field.editingFinished.connect(self.finished)

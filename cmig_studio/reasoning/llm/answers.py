@@ -12,8 +12,10 @@ from msgspec import Meta, Struct, defstruct, field
 
 ATTRIBUTE_COUNT = range(3, 7)
 
-Words = Annotated[str, Meta(extra_json_schema={"maxLength": 60})]
-Line = Annotated[str, Meta(extra_json_schema={"maxLength": 200})]
+# Any script, from a letter or a digit: a small model that may open with a quote writes lists.
+_TEXT = r'^[^\x00-/:-@\x5b-\x60\x7b-\x7f][^\x00-\x1f"\\]'
+Words = Annotated[str, Meta(extra_json_schema={"pattern": _TEXT + "{0,60}$"})]
+Line = Annotated[str, Meta(extra_json_schema={"pattern": _TEXT + "{0,200}$"})]
 Name = Annotated[str, Meta(extra_json_schema={"pattern": "^[A-Za-z0-9][A-Za-z0-9' -]{0,30}$"})]
 
 
@@ -42,17 +44,15 @@ class Qualities(Struct):
     ]
 
 
-class Verdict(Struct):
+# Asked for a yes or a no, a small model says yes.
+class Dependency(Struct):
     reason: Line
-    answer: Literal["yes", "no"]
+    target_alone_is: Literal["enough", "too little"]
 
 
-class Dependency(Verdict):
-    answer: Literal["yes", "no"] = field(name="needs_source")
-
-
-class Interference(Verdict):
-    answer: Literal["yes", "no"] = field(name="source_misleads")
+class Interference(Struct):
+    reason: Line
+    source_would: Literal["fit", "mislead"]
 
 
 class Proposal(Struct, frozen=True):
@@ -69,11 +69,15 @@ def sentence(least: int, most: int) -> Any:
     return Annotated[str, Meta(extra_json_schema={"pattern": pattern})]
 
 
+def as_key(name: str) -> str:
+    return re.sub(r"[^\w -]", "", name)[:60]
+
+
 def one_for_each(names: Sequence[str], kind: Any, default: object) -> type[Struct]:
     """A field for each name, in order. Made to write the name, even a small model answers for each."""
     keys: list[str] = []
     for name in names:
-        key = re.sub(r"[^\w -]", "", name)[:60]
+        key = as_key(name)
         keys.append(key if key and key not in keys else f"{key} ({len(keys) + 1})")
     fields = [(f"f{index}", kind, field(name=key, default=default)) for index, key in enumerate(keys)]
     return defstruct("Each", fields)

@@ -35,13 +35,15 @@ def conversation(*names: str, facts: Mapping[str, str], foreign: bool = False) -
     taught = [lessons()[name] for name in names]
     messages = [Message("system", "\n".join(lesson.instruction for lesson in taught))]
     for example in (each for lesson in taught for each in lesson.examples if foreign or not each.foreign):
-        messages += [Message("user", example.ask), Message("assistant", example.answer)]
+        # Without spaces it takes fewer tokens, and Ollama splits it as the model does.
+        answer = msgspec.json.format(example.answer, indent=-1)
+        messages += [Message("user", example.ask), Message("assistant", answer)]
     question = "\n".join(f"{title}: {one_line(fact)}" for title, fact in facts.items() if fact.strip())
     return [*messages, Message("user", question)]
 
 
 def with_repair(messages: list[Message], answer: Struct, faults: list[str]) -> list[Message]:
-    said = msgspec.json.format(msgspec.json.encode(answer), indent=0).decode()
+    said = msgspec.json.encode(answer).decode()
     request = "\n".join(["Write it again, and correct this:", *faults])
     return [*messages, Message("assistant", said), Message("user", request)]
 

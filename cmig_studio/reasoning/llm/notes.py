@@ -2,9 +2,11 @@
 
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.strategy import Strategy
+from cmig_studio.lexicon.english import says
 from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept
 from cmig_studio.lexicon.lookup import REALM_NAMES, lexicon
 from cmig_studio.reasoning.builtin.parsing.parse import figures
+from cmig_studio.reasoning.checks import unwanted_words
 
 Notes = dict[str, str]
 
@@ -33,12 +35,15 @@ def on_tests(given: Reasoning) -> Notes:
 
 def on_looks(given: Reasoning, strategy: Strategy) -> Notes:
     source, target = _entry(given.source), _entry(given.target)
-    notes = {"The target looks like": target.subject} if target and strategy != "dominant" else {}
+    notes = {}
     if source and strategy == "dominant":
         notes["The source looks like"] = f"{source.figure}, {source.material}"
     if source and strategy == "weakening":
         notes["A trace of the source"] = source.traces[given.take % len(source.traces)]
-    return notes
+    if target:
+        notes["The target looks like"] = target.subject
+    unwanted = unwanted_words(given, strategy)
+    return {title: note for title, note in notes.items() if not any(says(note, word) for word in unwanted)}
 
 
 def _entry(name: str) -> Concept | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from msgspec import Struct, defstruct
+from msgspec import Struct, defstruct, field
 from msgspec.structs import astuple
 
 from cmig_studio.core.chat import Message
@@ -14,7 +14,7 @@ from cmig_studio.core.strategy import PROMPT_WORDS, Strategy
 from cmig_studio.lexicon.english import DETERMINERS, capitalised
 from cmig_studio.reasoning.checks import prompt_faults, unwanted_words
 from cmig_studio.reasoning.llm import notes
-from cmig_studio.reasoning.llm.answers import one_for_each, sentence
+from cmig_studio.reasoning.llm.answers import as_key, one_for_each, sentence
 from cmig_studio.reasoning.llm.instructions import conversation, lessons, one_line
 
 # The least words of each part. Together they reach the method's 60.
@@ -24,23 +24,30 @@ SURROUNDING_WORDS = 8
 # How far a sentence may run past its least before the schema ends it.
 SLACK_WORDS = 12
 SHORTEST_SENTENCE = 5
+# The sentence that sets each strategy apart.
+_TREATMENTS: dict[Strategy, str] = {"dominant": "transformation", "weakening": "trace", "omission": "setting"}
 _DANGLING = re.compile(
     r"(,? (an?|the|its|their|and|or|but|as|is|are|while|that|which|of|at|for|with|from|to|into))+$", re.I
 )
 
 
 def scene_shape(given: Reasoning, strategy: Strategy) -> type[Struct]:
-    """The subject, a sentence for each kept attribute, and three about the surroundings."""
+    """The target has a sentence first: asked for both at once, a small model draws only the source."""
     each = min(SUBJECT_WORDS, max(SHORTEST_SENTENCE, -(-QUALITIES_WORDS // max(1, len(given.kept)))))
     unspent = max(0, QUALITIES_WORDS - each * len(given.kept)) // 4
-    around = ("trace" if strategy == "weakening" else "setting", "light", "framing")
 
     def at_least(words: int) -> Any:
         return sentence(words, words + SLACK_WORDS)
 
-    qualities = [("qualities", one_for_each(given.kept, at_least(each), ""))] if given.kept else []
-    surroundings = [(name, at_least(SURROUNDING_WORDS + unspent), "") for name in around]
-    return defstruct("Scene", [("subject", at_least(SUBJECT_WORDS + unspent)), *qualities, *surroundings])
+    around = at_least(SURROUNDING_WORDS + unspent)
+    fields = [
+        ("subject", at_least(SUBJECT_WORDS + unspent), field(name=f"subject: {as_key(given.target)}")),
+        ("treatment", around, field(name=_TREATMENTS[strategy], default="")),
+        ("qualities", one_for_each(given.kept, at_least(each), "")),
+        ("light", around, ""),
+        ("framing", around, ""),
+    ]
+    return defstruct("Scene", [each for each in fields if given.kept or each[0] != "qualities"], kw_only=True)
 
 
 def scene_request(given: Reasoning, strategy: Strategy) -> list[Message]:
@@ -75,16 +82,16 @@ def badness(prompt: Prompt, given: Reasoning, strategy: Strategy) -> tuple[int, 
 def _cuts(scene: Any, given: Reasoning, strategy: Strategy) -> Iterator[Prompt]:
     """The scene whole, then with less of its surroundings, then with last clauses dropped too."""
     details = astuple(scene.qualities) if given.kept else ()
-    sentences = [_finished(text) for text in (scene.subject, *details, *astuple(scene)[-3:])]
-    # Only the trace tells "Hint at it" from "Leave it out".
-    needed = 1 + len(details) + (strategy == "weakening")
-    optional = range(needed, len(sentences))
+    sentences = [
+        _finished(text) for text in (scene.subject, scene.treatment, *details, scene.light, scene.framing)
+    ]
+    spare = [*([1] if strategy == "omission" else []), len(sentences) - 2, len(sentences) - 1]
     while True:
-        phrases = (Phrase(name, text[:-1]) for name, text in zip(given.kept, sentences[1:], strict=False))
+        phrases = (Phrase(name, text[:-1]) for name, text in zip(given.kept, sentences[2:], strict=False))
         shown = tuple(phrase for phrase in phrases if phrase.text)
-        for size in range(len(optional), -1, -1):
-            for chosen in combinations(optional, size):
-                parts = dict.fromkeys(sentences[index] for index in (*range(needed), *chosen))
+        for size in range(len(spare) + 1):
+            for dropped in combinations(reversed(spare), size):
+                parts = dict.fromkeys(text for index, text in enumerate(sentences) if index not in dropped)
                 yield Prompt(" ".join(filter(None, parts)), shown)
         shorter = [_less_a_clause(text) for text in sentences]
         if shorter == sentences:

@@ -75,9 +75,12 @@ class ModelReasoner:
         raise self._unusable()
 
     def judge(self, given: Reasoning, test: Test, task: Task) -> Judgement:
-        shape = answers.Dependency if test == "dependency" else answers.Interference
-        said: answers.Verdict = self._chat.ask(_request(test, given, notes.on_tests(given)), shape, task)
-        return Judgement("high" if said.answer == "yes" else "low", _line(said.reason))
+        request = _request(test, given, notes.on_tests(given))
+        if test == "dependency":
+            need = self._chat.ask(request, answers.Dependency, task)
+            return Judgement("low" if need.target_alone_is == "enough" else "high", _line(need.reason))
+        clash = self._chat.ask(request, answers.Interference, task)
+        return Judgement("low" if clash.source_would == "fit" else "high", _line(clash.reason))
 
     def prompt(self, given: Reasoning, strategy: Strategy, task: Task) -> Prompt:
         tries = self._with_one_repair(
