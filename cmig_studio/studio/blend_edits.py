@@ -91,9 +91,7 @@ def remove_property(role: Role, name: str) -> Edit:
 
 
 def reset_prototype(role: Role) -> Edit:
-    return Edit(
-        tr("Reset the prototype"), lambda r: with_prototype(r, _concept(r, role), None, r.blend.knowledge)
-    )
+    return Edit(tr("Reset the prototype"), lambda r: with_prototype(r, _concept(r, role), None))
 
 
 def keep_property(name: str, kept: bool = True) -> Edit:
@@ -112,11 +110,7 @@ def _changing(label: str, role: Role, change: Callable[[Prototype], Prototype], 
         concept, knowledge = _concept(reasoning, role), reasoning.blend.knowledge
         old = free_prototype(concept, reasoning.blend) or Prototype(concept, {}, knowledge=knowledge)
         new = change(old)
-        return (
-            reasoning
-            if new == old
-            else with_prototype(reasoning, concept, replace(new, edited=True), knowledge)
-        )
+        return reasoning if new == old else with_prototype(reasoning, concept, replace(new, edited=True))
 
     return Edit(label, apply, typing)
 

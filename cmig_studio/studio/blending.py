@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cmig_studio.core.chat import Chat
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.files import write_export
 from cmig_studio.core.i18n import tr
@@ -59,12 +58,9 @@ def has_conceptnet() -> bool:
     return index_path().is_file()
 
 
-def with_prototype(
-    reasoning: Reasoning, concept: str, prototype: Prototype | None, knowledge: Knowledge
-) -> Reasoning:
+def with_prototype(reasoning: Reasoning, concept: str, prototype: Prototype | None) -> Reasoning:
     """The reasoning with this in place of what it stored for the concept."""
-    blend = reasoning.blend
-    old = replace(blend, knowledge=knowledge).prototype(concept)
+    blend, old = reasoning.blend, reasoning.blend.prototype(concept)
     stored = (*(each for each in blend.stored if each is not old), *filter(None, [prototype]))
     return replace(reasoning, blend=replace(blend, stored=stored))
 
@@ -72,7 +68,7 @@ def with_prototype(
 class Blender:
     def __init__(self, document: Document, jobs: Jobs, settings: Callable[[], Settings]) -> None:
         self._document, self._jobs, self._settings = document, jobs, settings
-        # A list that names a concept twice pays for it once.
+        # A concept is paid for once, however often it is asked for.
         self._asked: dict[tuple[str, str], Prototype] = {}
 
     def pair(
@@ -94,7 +90,7 @@ class Blender:
             raise UnknownConcept(tr("Name both a target and a source."))
         check_text(concept)
         if knowledge == "llm":
-            chat = self._chat()
+            chat = make_chat(self._settings().reasoner, self._settings())
             if (chat.label, concept) not in self._asked:
                 self._asked[chat.label, concept] = sources.from_model(concept, chat, task or Task())
             return self._asked[chat.label, concept]
@@ -170,26 +166,21 @@ class Blender:
     def save_cocos(self, pair: Pair, path: Path) -> None:
         write_export(path, format_cocos(pair).encode())
 
-    def _chat(self) -> Chat:
-        return make_chat(self._settings().reasoner, self._settings())
-
     def _ask_model(self, metaphor_id: str, task: Task) -> None:
-        def lacks(concept: str) -> bool:
+        def is_wanted(concept: str) -> bool:
+            """Not once the designer has typed its properties, or has chosen or undone to other knowledge."""
             blend = self._document.metaphor(metaphor_id).reasoning.blend
-            return replace(blend, knowledge="llm").prototype(concept) is None
+            return bool(concept) and blend.knowledge == "llm" and blend.prototype(concept) is None
 
-        chat, given = self._chat(), self._document.metaphor(metaphor_id).reasoning
-        for concept in filter(lacks, filter(None, (given.target, given.source))):
+        given = self._document.metaphor(metaphor_id).reasoning
+        for concept in filter(is_wanted, (given.target, given.source)):
             task.report(None, concept)
-            prototype = sources.from_model(concept, chat, task)
+            prototype = replace(self.prototype(concept, "llm", task), concept=concept)
             with self._document.lock:
                 task.check()
-                # What the designer typed in the meantime stands.
-                if lacks(concept):
-                    now = with_prototype(
-                        self._document.metaphor(metaphor_id).reasoning, concept, prototype, "llm"
-                    )
-                    label = tr("Get prototypes from {model}").format(model=chat.label)
+                if is_wanted(concept):
+                    now = with_prototype(self._document.metaphor(metaphor_id).reasoning, concept, prototype)
+                    label = tr("Get prototypes from the model")
                     self._document.change_metaphor(metaphor_id, label, ONE_RUN, reasoning=now)
 
 

@@ -172,3 +172,16 @@ def test_a_late_reply_never_overwrites_what_was_typed_meanwhile(studio, model):
     assert (pair.head.typical, pair.limit) == ({"tired": 0.9}, 3) and "bold" in pair.modifier.typical
     studio.blender.ask_model(studio.id).wait()
     assert len(model.asked) == 2
+
+
+def test_a_reply_after_undo_spares_the_redo_and_is_not_paid_for_again(studio, model):
+    pair_of(studio, blend_edits.set_knowledge("llm"))
+    model.go.clear()
+    job = studio.blender.ask_model(studio.id)
+    assert model.reached.wait(10)
+    studio.undo()
+    model.go.set()
+    job.wait()
+    assert studio.redo() and model.asked == ["Concept: lawyer"]
+    studio.blender.ask_model(studio.id).wait()
+    assert model.asked == ["Concept: lawyer", "Concept: shark"] and combine(pair_of(studio))

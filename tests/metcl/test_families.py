@@ -109,7 +109,10 @@ def test_the_sentence_model_matches_each_side_and_never_sees_an_example(files, q
     models = BagOfWords()
     found = Classifier(metanet.read_taxonomy(files[0]), lambda: models).local(query, Task())
     assert found.method == "local" and found.matches[0].name == "DEBT IS A SWAMP"
-    assert 0.5 < sum(each.score for each in found.matches) <= 1.0001 and "secret" not in models.embedded
+    assert (
+        0.5 < sum(each.score for each in found.matches) <= 1.0001
+        and "an example sentence" not in models.embedded
+    )
 
 
 def test_entailment_reranks_the_shortlist(files):
@@ -133,7 +136,7 @@ def test_frame_look_up_needs_both_words_to_evoke_their_frames(studio, files):
 def test_a_language_model_can_only_choose_from_the_taxonomy(studio, files, monkeypatch, method):
     class Model:
         def ask(self, messages, reply, task):
-            assert "WORK IS A MILL" in messages[0].text and "secret" not in messages[0].text
+            assert "WORK IS A MILL" in messages[0].text and "an example sentence" not in messages[0].text
             assert ("Examples" in messages[0].text) == (method == "llm-few-shot")
             return msgspec.convert(
                 {"families": ["INVENTED", "fame is smoke ", "WORK IS A MILL"], "fits": True}, reply

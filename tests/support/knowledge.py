@@ -30,7 +30,7 @@ CLASSES = [
         "metaphor": "A RUMOUR IS A WEED",
         "target frame": "Hearsay",
         "source frame": "Zzz_growth",
-        "examples": ["secret"],
+        "examples": ["an example sentence"],
         "both s and t subcase of": ["TALK IS A PLANT"],
     },
     {

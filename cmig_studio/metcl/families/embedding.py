@@ -4,8 +4,10 @@ A word is read together with the everyday scenes that it evokes, and so is each 
 domains are not given, every pair of the sentence's words is tried as target and source.
 """
 
-from collections import defaultdict
+import re
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,18 +23,36 @@ Embed = Callable[[Sequence[str]], Vectors]
 # The weights below were fitted on the even rows of MetaNet's examples.
 SCENES_IN_A_WORD, SCENES_IN_A_SIDE = 0.6, 0.6
 SHARPNESS = 20
+# The first words of a scene give its gist, and embedding them all would slow the first run.
+GIST_WORDS = 24
+CONTEXT_WORDS = 2
 # What it is worth to be like a family's name, its target and its source.
-AS_TARGET = (3.2, 3.2, -3.0)
-AS_SOURCE = (3.6, -1.9, 7.4)
-AS_SENTENCE = (4.6, 5.3, 0.3)
-AS_SENTENCE_WITH_DOMAINS = (1.6, 5.9, 0.0)
+AS_TARGET = (2.9, 2.9, -2.7)
+AS_SOURCE = (3.2, -1.7, 6.7)
+AS_SENTENCE = (3.6, 4.2, 1.0)
+AS_SENTENCE_WITH_DOMAINS = (0.8, 5.4, 0.0)
+AS_CONTEXT = (2.4, 0.0, 1.0)
 KINSHIP = 1.0
+# Targets that a sentence often leaves unsaid (“we are going nowhere”), and what it is worth to be one.
+UNSPOKEN_TARGETS = (
+    "state",
+    "action",
+    "change",
+    "progress",
+    "purpose",
+    "control",
+    "emotion",
+    "mind",
+    "life",
+    "causation",
+)
+UNSPOKEN, UNSPOKEN_WITH_DOMAINS = 2.5, 0.9
 # A family is less likely for a long name, and for each other family that says nearly the same.
 WORDY, CROWDED = -0.45, -0.3
 # Log priors of a pair of words: by their distance, for one word as both, and for the parser's pair.
 APART, SAME_WORD, PARSED = -1.5, -2.0, 1.9
-# The cosine with each side of a family that a sentence belongs to.
-FITS_BY_MEANING = 0.55
+# A sentence belongs to a family if both sides are this near; a family without rivals needs less.
+FITS_BY_MEANING, SHARE_IN_FITTING = 0.6, 0.3
 
 
 class Embedding:
@@ -46,54 +66,58 @@ class Embedding:
                 self._scenes_of[word].append(at)
         names = [family.name.lower() for family in families]
         phrases = [phrase for family in families for phrase in (*family.sides, *family.frames) if phrase]
-        texts = list(dict.fromkeys([*names, *phrases, *lists, *self._scenes_of]))
+        leading = [words[:GIST_WORDS] for words in lists.values()]
+        texts = list(dict.fromkeys([*names, *phrases, *lists, *UNSPOKEN_TARGETS, *chain(*leading)]))
         vectors = embed(texts)
         # Without what all short texts have in common, a few families would be near to everything.
         self._centre = vectors.mean(axis=0)
         self._known = dict(zip(texts, _unit(vectors - self._centre), strict=True))
         self._titles = self._stack(lists)
-        self._gists = _unit(np.stack([self._stack(words).mean(axis=0) for words in lists.values()]))
+        self._gists = _unit(np.stack([self._stack(words).mean(axis=0) for words in leading]))
         self._facets = np.stack([self._stack(names), self._side(families, 0), self._side(families, 1)])
+        self._unspoken = (self._stack(UNSPOKEN_TARGETS) @ self._facets[1].T).max(axis=0)
         lengths = np.array([max(1, len(content_words(name))) for name in names])
         twins = np.array([np.exp(10 * (self._facets[0] @ name - 1)).sum() for name in self._facets[0]])
         self._priors = WORDY * np.log(lengths) + CROWDED * np.log(twins)
 
     def texts_of(self, query: Query) -> list[str]:
         """What `rank` will embed, for a caller that has many queries to embed at once."""
-        return [text for text in dict.fromkeys([query.text, *_candidates(query)]) if text not in self._known]
+        texts = dict.fromkeys([query.text, _context(query), *_candidates(query)])
+        return [text for text in texts if text not in self._known]
 
     def rank(self, query: Query, count: int, embed: Embed) -> list[Match]:
-        new, candidates = self.texts_of(query), _candidates(query)
-        fresh = dict(zip(new, _unit(embed(new) - self._centre), strict=True)) if new else {}
-        sentence, *words = (
-            fresh[text] if text in fresh else self._known[text] for text in (query.text, *candidates)
-        )
-        read = _unit(
-            np.stack(
-                [vector + self._evoked(text, vector) for text, vector in zip(candidates, words, strict=True)]
-            )
-        )
+        known = ChainMap(self._embedded(self.texts_of(query), embed), self._known)
+        candidates, given = _candidates(query), bool(query.target) and not query.guessed
+        read = _unit(np.stack([known[text] + self._evoked(text, known[text]) for text in candidates]))
         # By facet, family and candidate.
         cosines = self._facets @ read.T
-        as_target, as_source = (
-            np.exp(np.tensordot(weights, cosines, 1)) for weights in (AS_TARGET, AS_SOURCE)
-        )
-        given = bool(query.target) and not query.guessed
+        as_target, as_source = (np.exp(np.tensordot(each, cosines, 1)) for each in (AS_TARGET, AS_SOURCE))
         nearness = np.array(self._kinship.nearness(query))
         scores = (
             np.log(((as_target @ np.exp(_log_priors(query, len(candidates)))) * as_source).sum(axis=1))
-            + np.dot(AS_SENTENCE_WITH_DOMAINS if given else AS_SENTENCE, self._facets @ sentence)
-            + self._priors
+            + np.dot(AS_SENTENCE_WITH_DOMAINS if given else AS_SENTENCE, self._facets @ known[query.text])
+            + np.dot(AS_CONTEXT, self._facets @ known[_context(query)])
+            + (UNSPOKEN_WITH_DOMAINS if given else UNSPOKEN) * self._unspoken
             + KINSHIP * nearness.prod(axis=1)
+            + self._priors
         )
-        fits = nearness.min(axis=1) >= FITS
-        if query.target:
-            fits |= np.minimum(cosines[1, :, 0], cosines[2, :, 1]) >= FITS_BY_MEANING
         shares, families = _softmax(scores), self._kinship.families
+        weaker_side = cosines[1:].max(axis=2).min(axis=0)
+        fits = (nearness.min(axis=1) >= FITS) | (weaker_side + SHARE_IN_FITTING * shares >= FITS_BY_MEANING)
         return [
             Match(families[at].name, float(shares[at]), bool(fits[at]))
             for at in np.argsort(-scores, kind="stable")[:count]
         ]
+
+    def _embedded(self, texts: list[str], embed: Embed) -> dict[str, Vectors]:
+        """Words go apart from a long sentence, since a batch is padded to its longest text."""
+        long = [text for text in texts if len(text.split()) > 2 * CONTEXT_WORDS + 3]
+        batches = filter(None, (long, [text for text in texts if text not in long]))
+        return {
+            text: vector
+            for batch in batches
+            for text, vector in zip(batch, _unit(embed(batch) - self._centre), strict=True)
+        }
 
     def _stack(self, texts: Iterable[str]) -> Vectors:
         return np.stack([self._known[text] for text in texts])
@@ -128,6 +152,13 @@ def _candidates(query: Query) -> list[str]:
     if domains and not query.guessed:
         return domains
     return [*domains, *content_words(query.text)] or [query.text]
+
+
+def _context(query: Query) -> str:
+    """The source with the words around it, which say in what sense it is used; else the whole sentence."""
+    words, stem = re.findall(r"[\w']+", query.text.lower()), query.source.lower().rpartition(" ")[2][:5]
+    at = next((at for at, word in enumerate(words) if stem and word.startswith(stem)), None)
+    return query.text if at is None else " ".join(words[max(0, at - CONTEXT_WORDS) : at + CONTEXT_WORDS + 1])
 
 
 def _log_priors(query: Query, count: int) -> NDArray[np.float64]:

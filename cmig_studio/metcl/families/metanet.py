@@ -1,5 +1,6 @@
 """Reads MetaNet's classes and frames, and finds the concepts that could stand for each side of a class."""
 
+import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -89,7 +90,11 @@ def read_taxonomy(classes: Path, frames: Path | None = None) -> Taxonomy:
     words = {name: frame.words for name, frame in known.items()}
     families = {}
     for each in _read(classes, _Class):
-        name, target, source = each.metaphor.strip(), _plain(each.target_frame), _plain(each.source_frame)
+        name, target, source = (
+            " ".join(each.metaphor.split()),
+            _plain(each.target_frame),
+            _plain(each.source_frame),
+        )
         above = (*each.by_both, *each.by_target, *each.by_source)
         families[name] = Family(
             name, words.get(target, ()), words.get(source, ()), "", (target, source), above
@@ -103,7 +108,7 @@ def classes_then_frames(files: Sequence[Path]) -> list[Path]:
 
 def _read(path: Path, schema: type[Record]) -> list[Record]:
     records = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
         try:
             records += [msgspec.json.decode(line, type=schema)] if line.strip() else []
         except (msgspec.DecodeError, RecursionError) as error:
