@@ -64,7 +64,7 @@ def measure(app, files, folder):
     metaphors = [studio.add(studio.analyze(text)).id for text in SENTENCES]
     window = Window(studio)
     window.show()
-    in_the_window(app, window.session, lambda task: time.sleep(2))
+    in_the_window(app, window.session, lambda task: time.sleep(1))
 
     def add(task):
         for index, metaphor in enumerate(metaphors):
@@ -77,10 +77,9 @@ def measure(app, files, folder):
     print(f"{len(files)} pictures of {SIZE[0]} x {SIZE[1]} ({megabytes:.0f} MB), decoded in {baseline:.1f} s")
     for name, work in {"import": add, **works}.items():
         seconds, stall = in_the_window(app, window.session, work)
+        ratio = seconds / baseline
         size = f", {(folder / name).stat().st_size / 1e6:.1f} MB" if (folder / name).is_file() else ""
-        print(
-            f"  {name:<11}{seconds:5.1f} s, {seconds / baseline:.2f} x decoding, stall {stall * 1000:.0f} ms{size}"
-        )
+        print(f"  {name:<11}{seconds:5.1f} s, {ratio:.2f} x decoding, stall {stall * 1000:.0f} ms{size}")
     window.close()
 
 

@@ -2,11 +2,13 @@
 
 import io
 import os
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 from msgspec import Struct
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin
@@ -31,6 +33,9 @@ _RIGHTING = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+_HEIF_ENTRY = re.compile(
+    rb"(?s)infe(?:[\0-\2].{7}|.{10})(?P<kind>.{4})(?:(?<=mime)[^\0]{0,999}\0(?P<content>[^\0]{0,999}))?"
+)
 # What Pillow and its plug-ins raise for a damaged file.
 _DAMAGE = (
     OSError,
@@ -69,9 +74,13 @@ def inspect(data: bytes) -> Header:
     """The real format and upright size of a picture that decodes to its end."""
     with opened(data) as image:
         suffix = SUFFIXES[image.format or ""]
+        size = image.size
+        # A JPEG is checked to its end just as well at an eighth of its size.
+        image.draft(None, (1, 1))
         image.load()
+        size = size if suffix == "jpg" else image.size
         turned = orientation(image) in _QUARTER_TURNS
-        return Header(suffix, *(image.size[::-1] if turned else image.size))
+        return Header(suffix, *(size[::-1] if turned else size))
 
 
 def decode(picture: bytes | Path, longest: int | None = None) -> Image.Image:
@@ -119,12 +128,22 @@ def png_chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
         at = end
 
 
+def heif_boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The kind and the body of each box at one level of a HEIC or AVIF file."""
+    at = 0
+    while at + 8 <= len(data):
+        size, start = int.from_bytes(data[at : at + 4]) or len(data) - at, at + 8
+        if size == 1:
+            size, start = int.from_bytes(data[start : start + 8]), start + 8
+        yield data[at + 4 : at + 8], data[start : at + size]
+        at = max(start, at + size)
+
+
 @contextmanager
 def opened(picture: bytes | Path) -> Iterator[Image.Image]:
     """The picture as stored. A failure to decode it inside the block is a `BadInput`."""
-    file = io.BytesIO(picture) if isinstance(picture, bytes) else _plain_file(picture)
     try:
-        with Image.open(file, formats=_formats()) as image:
+        with _file(picture) as file, Image.open(_checked(file), formats=_formats()) as image:
             if image.width * image.height > MAX_PIXELS:
                 message = tr("The picture has more than the limit of {count} megapixels.")
                 raise BadInput(message.format(count=MAX_PIXELS // 1_000_000))
@@ -132,6 +151,22 @@ def opened(picture: bytes | Path) -> Iterator[Image.Image]:
     except _DAMAGE:
         message = tr("The file is damaged, or is not a PNG, JPEG, WebP, TIFF, AVIF or HEIC picture.")
         raise BadInput(message) from None
+
+
+def _file(picture: bytes | Path) -> BinaryIO:
+    return io.BytesIO(picture) if isinstance(picture, bytes) else _plain_file(picture).open("rb")
+
+
+def _checked(file: BinaryIO) -> BinaryIO:
+    """pi-heif crashes the whole process on a metadata item whose type is not text."""
+    if file.read(8).endswith(b"ftyp"):
+        file.seek(0)
+        for meta in (body for kind, body in heif_boxes(file.read()) if kind == b"meta"):
+            for entry in _HEIF_ENTRY.finditer(meta):
+                if not (entry["kind"] + (entry["content"] or b"")).isascii():
+                    raise ValueError("An item's type is not text")
+    file.seek(0)
+    return file
 
 
 def _plain_file(path: Path) -> Path:

@@ -4,14 +4,16 @@ import io
 import struct
 from collections.abc import Iterator
 
+from cmig_studio.core.imaging import heif_boxes
+
 _METADATA_ITEMS = (b"Exif", b"mime", b"uri ")
 # Where an item's bytes lie: after the `meta` box, or inside it.
 _IN_FILE, _IN_META = 0, 1
 
 
 def repack_heif(data: bytes, exif: bytes, xmp: bytes) -> bytes:
-    top = dict(_boxes(data))
-    meta = dict(_boxes(top[b"meta"][4:]))
+    top = dict(heif_boxes(data))
+    meta = dict(heif_boxes(top[b"meta"][4:]))
     entries = _entries(meta[b"iinf"])
     kept = {id: entry for id, (kind, entry) in entries.items() if kind not in _METADATA_ITEMS}
     contents = {
@@ -20,7 +22,9 @@ def repack_heif(data: bytes, exif: bytes, xmp: bytes) -> bytes:
     references = meta.get(b"iref", bytes(4))
     id_size = 4 if references[0] else 2
     links = [
-        _box(kind, body) for kind, body in _boxes(references[4:]) if int.from_bytes(body[:id_size]) in kept
+        _box(kind, body)
+        for kind, body in heif_boxes(references[4:])
+        if int.from_bytes(body[:id_size]) in kept
     ]
     primary = int.from_bytes(meta[b"pitm"][4:])
     added = [(b"Exif\0", bytes(4) + exif)] * bool(exif) + [(b"mime\0application/rdf+xml\0", xmp)] * bool(xmp)
@@ -43,7 +47,7 @@ def repack_heif(data: bytes, exif: bytes, xmp: bytes) -> bytes:
             b"iref": references[:4] + b"".join(links) if links else b"",
             b"iprp": b"".join(
                 _box(kind, _undescribed(body) if kind == b"ipco" else body)
-                for kind, body in _boxes(meta[b"iprp"])
+                for kind, body in heif_boxes(meta[b"iprp"])
             ),
             b"idat": stores[_IN_META],
         }
@@ -57,20 +61,10 @@ def _box(kind: bytes, body: bytes) -> bytes:
     return struct.pack(">I", len(body) + 8) + kind + body
 
 
-def _boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    at = 0
-    while at + 8 <= len(data):
-        size, start = int.from_bytes(data[at : at + 4]) or len(data) - at, at + 8
-        if size == 1:
-            size, start = int.from_bytes(data[start : start + 8]), start + 8
-        yield data[at + 4 : at + 8], data[start : at + size]
-        at = max(start, at + size)
-
-
 def _entries(table: bytes) -> dict[int, tuple[bytes, bytes]]:
     """Each item's kind and its entry, less its name."""
     entries = {}
-    for _, entry in _boxes(table[8 if table[0] else 6 :]):
+    for _, entry in heif_boxes(table[8 if table[0] else 6 :]):
         end = 8 if entry[0] > 2 else 6
         entries[int.from_bytes(entry[4:end])] = entry[end + 2 : end + 6], entry[: end + 6] + b"\0"
     return entries
@@ -112,4 +106,6 @@ def _locations(contents: dict[int, tuple[int, bytes]], start: int) -> bytes:
 
 def _undescribed(properties: bytes) -> bytes:
     """A description is emptied and not removed, since properties are known by their places."""
-    return b"".join(_box(kind, bytes(8) if kind == b"udes" else body) for kind, body in _boxes(properties))
+    return b"".join(
+        _box(kind, bytes(8) if kind == b"udes" else body) for kind, body in heif_boxes(properties)
+    )

@@ -44,7 +44,7 @@ def read_parameters(text: str, *, strict: bool = False) -> Parameters | None:
     with suppress(ValueError, RecursionError):
         if isinstance(record := json.loads(text), dict):
             return _from_json(record)
-    head, _, last = text[:MAX_LENGTH].replace("\r\n", "\n").rstrip().rpartition("\n")
+    head, _, last = re.sub("\r\n?", "\n", text[:MAX_LENGTH]).rstrip().rpartition("\n")
     pairs = {key: _unquoted(value) for key, value in _PAIR.findall(last)}
     if len(pairs) < _FEWEST_PAIRS:
         if strict or not text.strip():

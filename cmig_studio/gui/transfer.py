@@ -1,5 +1,6 @@
 """Pictures in by drop, paste or dialog, and out by drag or copy."""
 
+import atexit
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -98,6 +99,9 @@ def copy_pictures(session: Session, pictures: Sequence[Picture]) -> None:
         if image:
             contents.setImageData(image)
         QApplication.clipboard().setMimeData(contents)
+        # With no display, Qt would free the contents after Python has ended, and crash.
+        if QApplication.platformName() == "offscreen":
+            atexit.register(QApplication.clipboard().clear)
 
     if pictures:
         session.run(tr("Copying"), write, offer)

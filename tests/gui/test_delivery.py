@@ -24,8 +24,7 @@ def finish(qtbot, window):
         qtbot.waitUntil(lambda: not window.session.studio.jobs.running(), timeout=PATIENCE)
         settle()
 
-    yield wait
-    QApplication.clipboard().clear()
+    return wait
 
 
 @pytest.fixture

@@ -38,6 +38,12 @@ def test_a_broken_file_is_named_and_the_others_import(studio, folder, tmp_path):
         assert again.pictures() == imported.pictures and len(imported.pictures) == 2
 
 
+@pytest.mark.parametrize(("sound", "damaged"), [(b"rdf+xml", b"rdf\xfdxml"), (b"\0Exif\0", b"\0Ex\xfdf\0")])
+def test_a_heic_file_with_garbled_metadata_is_named_and_crashes_nothing(studio, sound, damaged):
+    [failure] = studio.importer.add([photograph("HEIF").replace(sound, damaged, 1)]).failures
+    assert "damaged" in failure.cause
+
+
 def test_a_picture_in_a_column_takes_its_strategy_prompt_and_version(studio, shark):
     [picture] = studio.importer.add([png_with({})], shark, "weakening").pictures
     reasoning = studio.reasoning(shark)

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cmig_studio.core.i18n import tr, trn
+from cmig_studio.core.i18n import language, tr, trn
 from cmig_studio.core.picture import Picture, Pin
 from cmig_studio.core.project import Note, Project
 from cmig_studio.core.reasoning import DESIGNER, Reasoning
@@ -101,12 +101,11 @@ def build_deck(project: Project, drafts: Sequence[Draft]) -> Deck:
     title, brief = printable(project.title, " "), printable(project.brief)
     if not title and len(brief) <= HEADLINE_LENGTH and "\n" not in brief:
         title = brief
-    today = date.today()
     return Deck(
         title or (concepts[0].title if len(concepts) == 1 else tr("Picture concepts")),
         "" if brief == title else brief,
         _for_client(project.note),
-        f"{today.day} {today:%B %Y}",
+        _today(),
         concepts,
         " ".join([_disclosure([plate for each in concepts for plate in each.plates]), *_on_words(drafts)]),
     )
@@ -120,6 +119,12 @@ def printable(text: str, between_lines: str = "\n") -> str:
 
 def _for_client(note: Note) -> str:
     return printable(note.text) if note.for_client else ""
+
+
+def _today() -> str:
+    from babel.dates import format_date
+
+    return format_date(date.today(), "long", "en_GB" if language() == "en" else language())
 
 
 def _concept(number: int, draft: Draft) -> Concept:

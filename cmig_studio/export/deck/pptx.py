@@ -79,14 +79,10 @@ def _place(box: Box) -> list[Length]:
     return [Pt(each) for each in (box.x, box.y, box.width, box.height)]
 
 
-def _colour(colour: str) -> RGBColor:
-    return RGBColor.from_string(colour[1:])
-
-
 def _fill(fill: Any, colour: str) -> None:
     if colour:
         fill.solid()
-        fill.fore_color.rgb = _colour(colour)
+        fill.fore_color.rgb = RGBColor(*bytes.fromhex(colour[1:]))  # type: ignore[no-untyped-call]
     else:
         fill.background()
 
@@ -130,4 +126,4 @@ def _write(frame: Any, text: str, type: Type, align: str) -> None:
             paragraph._p.pPr.set("rtl", "1")
         run = paragraph.add_run()
         run.text, run.font.size, run.font.bold = words, Pt(type.size), type.strong
-        run.font.color.rgb = _colour(type.colour)
+        _fill(run.font.fill, type.colour)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontDatabase, QRawFont, QTextLayout, QTextLine, QTextOption
+from PySide6.QtGui import QFont, QFontDatabase, QRawFont, QTextCharFormat, QTextLayout, QTextLine, QTextOption
 
 from cmig_studio.core.paths import package_folder
 from cmig_studio.export.deck.page import Type
@@ -17,15 +17,16 @@ DISPLAY_SIZE = 20
 BALANCED_LINES = 4
 # No line holds more characters to the em, even of narrow letters.
 _DENSEST = 5
-# Fonts that suit Inter better than a system's first choice, by the characters that call for them.
-# Kana and Hangul come before the characters that their languages share with Chinese, but draw differently.
-_COMPANIONS = {
-    "[\u0600-\u06ff]": ("Noto Sans Arabic", "Geeza Pro", "Segoe UI"),
-    "[\u0590-\u05ff]": ("Noto Sans Hebrew", "Arial Hebrew", "Segoe UI"),
-    "[\u3040-\u30ff]": ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic"),
-    "[\uac00-\ud7af]": ("Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic"),
-    "[\u4e00-\u9fff]": ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei"),
-}
+# Fonts that suit Inter better than a system's first choice: what calls for one, what it sets, its names.
+# Japanese and Korean share characters with Chinese, and draw them differently.
+_EAST_ASIAN = "[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]+"
+_COMPANIONS = (
+    ("[\u0600-\u06ff]", "[\u0600-\u06ff\u200c]+", ("Noto Sans Arabic", "Geeza Pro", "Segoe UI")),
+    ("[\u0590-\u05ff]", "[\u0590-\u05ff]+", ("Noto Sans Hebrew", "Arial Hebrew", "Segoe UI")),
+    ("[\u4e00-\u9fff]", _EAST_ASIAN, ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei")),
+    ("[\uac00-\ud7af]", _EAST_ASIAN, ("Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic")),
+    ("[\u3040-\u30ff]", _EAST_ASIAN, ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic")),
+)
 
 
 class Cluster(NamedTuple):
@@ -121,6 +122,7 @@ class Typesetter:
         option.setTextDirection(ways.RightToLeft if runs_right_to_left(paragraph) else ways.LeftToRight)
         layout = QTextLayout(_with_curled_quotes(paragraph), self._font(type, paragraph))
         layout.setTextOption(option)
+        layout.setFormats(_companions(paragraph))
         layout.setCacheEnabled(True)
         layout.beginLayout()
         while layout.lineCount() != most and (line := layout.createLine()).isValid():
@@ -129,22 +131,18 @@ class Typesetter:
         return layout
 
     def _font(self, type: Type, paragraph: str) -> QFont:
-        wanted = (
-            name for script, names in _COMPANIONS.items() if re.search(script, paragraph) for name in names
-        )
-        font = QFont([self._family, *filter(QFontDatabase.hasFamily, wanted)])
+        font = QFont(self._family)
         # Inter would turn the end of a tag or a comment into an arrow.
         if re.search("<[-=]|[-=]>", paragraph):
             font.setFeature(QFont.Tag("calt"), 0)
         font.setPixelSize(EM)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        # Inter takes its weight from the axis, and the fonts that fill in for it from these.
+        # Inter takes its weight from the axis, and the fonts that fill in for it from `setWeight`.
         if self._is_inter:
             font.setVariableAxis(QFont.Tag("wght"), 600 if type.strong else 400)
             font.setVariableAxis(QFont.Tag("opsz"), 32 if type.size >= DISPLAY_SIZE else 14)
         if type.strong:
             font.setWeight(QFont.Weight.Bold)
-            font.setStyleName("Bold")
         return font
 
 
@@ -152,6 +150,24 @@ class Typesetter:
 def _inter() -> str:
     file = package_folder("fontpkg_inter") / "files" / "Inter[opsz,wght].ttf"
     return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(file)))[0]
+
+
+def _companions(paragraph: str) -> list[QTextLayout.FormatRange]:
+    families = {
+        letters: family
+        for sign, letters, names in _COMPANIONS
+        if re.search(sign, paragraph) and (family := next(filter(QFontDatabase.hasFamily, names), ""))
+    }
+    ranges = []
+    for letters, family in families.items():
+        look = QTextCharFormat()
+        look.setFontFamilies([family])
+        for run in re.finditer(letters, paragraph):
+            span = QTextLayout.FormatRange()
+            span.start, span.length = len(paragraph[: run.start()].encode("utf-16-le")) // 2, len(run[0])
+            span.format = look
+            ranges.append(span)
+    return ranges
 
 
 def _with_curled_quotes(text: str) -> str:
