@@ -7,17 +7,20 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from cmig_studio.core.i18n import LANGUAGES, catalogue_path
+from cmig_studio.core.styles import preset_styles
 
 SOURCE = Path(__file__).resolve().parent.parent / "cmig_studio"
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
 
 def template() -> Catalog:
-    """Every text that the source passes to `tr` or `trn`."""
+    """Every text that the source passes to `tr` or `trn`, and the names of the preset styles."""
     texts = Catalog()
     for file, _, text, _, _ in extract_from_dir(SOURCE, keywords={"tr": None, "trn": (1, 2)}):
         # No line numbers, which would change the catalogues with every edit.
         texts.add(text, locations=[(file, None)])
+    for style in preset_styles():
+        texts.add(style.name, locations=[("styles.toml", None)])
     return texts
 
 

@@ -6,6 +6,7 @@ from functools import cache
 import msgspec
 import rtoml
 
+from cmig_studio.core.i18n import tr
 from cmig_studio.core.paths import resource
 from cmig_studio.core.project import Style
 
@@ -14,6 +15,11 @@ from cmig_studio.core.project import Style
 def preset_styles() -> tuple[Style, ...]:
     tables = rtoml.load(resource("styles.toml"))
     return tuple(msgspec.convert({"name": name, **table}, Style) for name, table in tables.items())
+
+
+def style_name(style: Style) -> str:
+    """For people to read. A project and `--style` keep a preset's English name."""
+    return tr(style.name) if style.name and style in preset_styles() else style.name
 
 
 def styled_prompt(prompt: str, style: Style) -> str:

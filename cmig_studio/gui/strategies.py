@@ -8,6 +8,7 @@ from cmig_studio.gui.session import Session
 from cmig_studio.gui.steps.panel import StepsPanel
 from cmig_studio.gui.welcome import Welcome
 from cmig_studio.gui.widgets.basics import box, column, scrolling
+from cmig_studio.gui.widgets.side import SidePanel
 
 PANEL_WIDTH = 368
 
@@ -22,8 +23,8 @@ class StrategiesView(QSplitter):
         self._pages = QStackedWidget()
         self._pages.addWidget(scrolling(self.welcome))
         self._pages.addWidget(scrolling(self.board))
-        self._side = box(column(scrolling(self.steps)), "panel")
-        self._side.setMinimumWidth(PANEL_WIDTH - 32)
+        self._side = SidePanel(PANEL_WIDTH - 32)
+        self._side.hold(self.steps)
         # The window puts its notices here, so that they never push the steps about.
         self.notice_place = column(gap=0)
         self.addWidget(self._side)

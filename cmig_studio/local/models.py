@@ -102,7 +102,7 @@ class LocalModels:
             lambda new: self.run(role, job(*self.place(role), new), task),
         )
         missing = Lack(tr("The picture's file is missing."))
-        return [_translated(values[digest]) if digest else missing for digest in digests]
+        return [values[digest] if digest else missing for digest in digests]
 
 
 def picture_digest(path: Path) -> str | None:
@@ -128,11 +128,6 @@ def _cached(
     fresh = dict(zip(new, compute([items[digest] for digest in new]), strict=True))
     results.remember(kind, {digest: value for digest, value in fresh.items() if isinstance(value, bytes)})
     return {**old, **fresh}
-
-
-def _translated(value: bytes | Lack) -> bytes | Lack:
-    """The model process speaks English."""
-    return Lack(tr(value.reason)) if isinstance(value, Lack) else value
 
 
 def _explain(failure: JobFailed, model: str) -> str:

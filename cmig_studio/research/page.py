@@ -9,7 +9,7 @@ from string import Template
 from PIL import Image
 
 from cmig_studio.core import imaging
-from cmig_studio.core.i18n import tr
+from cmig_studio.core.i18n import language, tr
 from cmig_studio.core.paths import resource
 from cmig_studio.research.study import PROTOTYPE_SCALE, TOPS, Study
 from cmig_studio.services.keys import redact
@@ -44,7 +44,8 @@ def render(study: Study, rater: int, images: dict[str, str]) -> bytes:
     )
     # No text can then end the element that holds it.
     inert = json.dumps(data).replace("<", "\\u003c")
-    return Template(template).substitute(style=style, script=script, data=inert).encode()
+    tag = language().replace("_", "-")
+    return Template(template).substitute(style=style, script=script, data=inert, language=tag).encode()
 
 
 def _scales() -> list[dict[str, object]]:

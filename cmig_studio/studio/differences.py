@@ -8,6 +8,7 @@ from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Recipe
 from cmig_studio.core.reasoning import Judgement, Reasoning, Step
 from cmig_studio.core.strategy import STRATEGIES, strategy_title
+from cmig_studio.core.styles import style_name
 from cmig_studio.studio.thinking import step_title
 
 # Matching is quadratic at worst, so texts longer than any prompt are shown as replaced whole.
@@ -93,7 +94,8 @@ def _facts_of_recipe(recipe: Recipe) -> dict[str, list[str]]:
         tr("Seed"): _whole("" if recipe.seed is None else str(recipe.seed)),
         tr("Quality"): _whole(recipe.quality),
         tr("Aspect ratio"): _whole(recipe.aspect),
-        tr("Style"): _whole(style.name) or [*style.medium.split(), *style.mood.split(), *style.palette],
+        tr("Style"): _whole(style_name(style))
+        or [*style.medium.split(), *style.mood.split(), *style.palette],
         tr("Avoid"): _whole("" if style.name else style.avoid),
         tr("Reference image"): _whole(tr("with a reference") if recipe.reference else ""),
         tr("Metaphor"): recipe.text.split(),

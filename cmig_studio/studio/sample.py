@@ -12,7 +12,7 @@ from cmig_studio.studio.history import name_version
 from cmig_studio.studio.studio import Studio
 
 # These are in English whatever the window's language, since that is what the built-in reasoner reads.
-BRIEF = "A magazine cover on buying a first home: high prices, long mortgages and the savings to get there."
+BRIEF = "The housing market is shutting out first-time buyers"
 METAPHORS = ("Savings are an umbrella", "A mortgage is a cage", "The housing market is a bubble")
 STYLE = "Editorial, two-colour"
 # The attribute that the last metaphor's second version adds.
@@ -33,7 +33,7 @@ def make_sample(task: Task | None = None) -> Path:
 
 
 def _fill(studio: Studio, task: Task) -> None:
-    document, title = studio.document, tr("Sample: A First Home")
+    document, title = studio.document, tr("Sample project")
     document.change_project(title, title=title, brief=BRIEF)
     studio.set_look(style=STYLE)
     for done, text in enumerate(METAPHORS, 1):

@@ -75,7 +75,7 @@ def clipped(top):
 
 def stops(window):
     """Each stop's name, with the window or dialog that shows it."""
-    from PySide6.QtWidgets import QDialog
+    from PySide6.QtWidgets import QDialog, QListWidget, QScrollArea
 
     from cmig_studio.gui.workspace import VIEWS
     from cmig_studio.studio.sample import make_sample
@@ -95,11 +95,26 @@ def stops(window):
         yield view, window
     session.set(view="gallery", selection=session.selection[:1])
     yield "inspector", window
+    session.set(view="ideas")
+    window.workspace.view("ideas").propose.click()
+    for job in session.studio.jobs.running():
+        job.join()
+    yield "proposed", window
     session.set(view="strategies", all_prompts=True, by_hand=True)
     yield "prompts", window
+    strategies = window.workspace.strategies
+    for folding in (strategies.steps.look, strategies.steps.pictograms, strategies.steps.notes):
+        folding.toggle.click()
+    for area in strategies.findChildren(QScrollArea):
+        area.verticalScrollBar().setValue(area.verticalScrollBar().maximum())
+    yield "further-down", window
     for page in ("reasoners", "generators", "models", "privacy"):
         window.show_settings(page)
         yield f"settings-{page}", dialog()
+        for services in dialog().findChildren(QListWidget):
+            for row in range(1, services.count()):
+                services.setCurrentRow(row)
+                yield f"settings-{page}-{row}", dialog()
         dialog().close()
     for command in ("export", "study", "doctor"):
         window.commands[command].trigger()

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cmig_studio.core.i18n import tr, trn
 from cmig_studio.core.picture import Picture, Pin
 from cmig_studio.core.project import Note
 from cmig_studio.core.strategy import strategy_title
+from cmig_studio.core.styles import style_name
 from cmig_studio.gui import culling, transfer
 from cmig_studio.gui.board.scores import ScoreCard
 from cmig_studio.gui.session import Session
@@ -19,12 +20,11 @@ from cmig_studio.gui.widgets.basics import (
     column,
     icon_button,
     row,
-    scrolling,
-    set_role,
 )
 from cmig_studio.gui.widgets.choices import Segments, Stars
 from cmig_studio.gui.widgets.note import NoteEditor
 from cmig_studio.gui.widgets.notice import Notice
+from cmig_studio.gui.widgets.side import SidePanel
 from cmig_studio.studio import browsing, pins
 from cmig_studio.studio.orders import dollars
 
@@ -55,12 +55,11 @@ class PinRow(QWidget):
         )
 
 
-class Inspector(QFrame):
+class Inspector(SidePanel):
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(WIDTH)
         self._session, document = session, session.document
-        set_role(self, "panel")
-        self.setFixedWidth(WIDTH)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.title, self.facts = Label(role="heading", wrap=True), Label(role="hint", wrap=True)
         self.problem = Notice()
         self.stars = Stars()
@@ -91,7 +90,7 @@ class Inspector(QFrame):
             gap=10,
             margins=(16, 16),
         )
-        self.setLayout(column(scrolling(box(content))))
+        self.hold(box(content))
 
         self.stars.rated.connect(lambda stars: culling.rate(session, stars))
         self.flags.chosen.connect(lambda flag: culling.flag(session, flag))
@@ -126,7 +125,7 @@ class Inspector(QFrame):
             recipe.model or recipe.generator,
             f"{picture.width} × {picture.height}",
             "" if recipe.seed is None else tr("seed {seed}").format(seed=recipe.seed),
-            recipe.style.name,
+            style_name(recipe.style),
             dollars(recipe.cost) if recipe.cost else "",
         )
         self.facts.setText(" · ".join(filter(None, facts)))

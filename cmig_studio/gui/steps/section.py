@@ -40,7 +40,9 @@ class Byline(Button):
         elif self._outgrown():
             text = tr("yours, out of date")
         else:
-            text = tr("edited by you") if DESIGNER in authors else ", ".join(filter(None, authors))
+            text = (
+                tr("edited by you") if DESIGNER in authors else ", ".join(map(_shown, filter(None, authors)))
+            )
         self.set_text(text, 150)
         self.setToolTip(as_tip(tr("Who wrote this step. Click to have it written again.")))
         self.setEnabled(bool(text))
@@ -53,7 +55,7 @@ class Byline(Button):
         session, menu = self._session, popup_menu(self)
         reasoner = session.attempt(lambda: session.studio.reasoner)
         if reasoner:
-            title = tr("Rewrite from here with {reasoner}").format(reasoner=reasoner.label)
+            title = tr("Rewrite from here with {reasoner}").format(reasoner=_shown(reasoner.label))
             add_item(menu, title, lambda: session.studio.rewrite(session.metaphor.id, *self.names))
         if self._outgrown():
             add_item(menu, tr("Keep mine as it is"), lambda: session.edit(edits.keep_own_steps()))
@@ -64,6 +66,11 @@ def heading(number: int, title: str, *trailing: Item) -> QBoxLayout:
     name = Label(title, "heading")
     name.setMinimumHeight(22)
     return row(Label(str(number), "muted"), name, STRETCH, *trailing, gap=6)
+
+
+def _shown(author: str) -> str:
+    """A project names the built-in reasoner in English, so that it is the same author everywhere."""
+    return tr("Built-in") if author == "Built-in" else author
 
 
 def _authors(reasoning: Reasoning, names: tuple[StepName, ...]) -> list[str]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QColorDialog, QFormLayout, QMenu, QWidget
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.project import Style
+from cmig_studio.core.styles import style_name
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.widgets.basics import (
     STRETCH,
@@ -29,7 +30,7 @@ SWATCH = 20
 
 
 def style_title(style: Style) -> str:
-    return style.name or (tr("None") if style == Style() else tr("Your own"))
+    return style_name(style) or (tr("None") if style == Style() else tr("Your own"))
 
 
 class StyleEditor(QWidget):

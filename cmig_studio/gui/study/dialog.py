@@ -72,7 +72,7 @@ class StudyDialog(QDialog):
             margins=(20, 20),
         )
         panel = box(side, "panel")
-        panel.setFixedWidth(340)
+        panel.setFixedWidth(max(340, panel.minimumSizeHint().width()))
         foot = row(self.add, self.save, STRETCH, self.progress, self.cancel, Button(tr("Close"), self.close))
         self.setLayout(row(panel, column(self.findings, self.notice, foot, margins=(24, 20)), gap=0))
         self.write.setFocus()
