@@ -35,6 +35,7 @@ class Known(Struct, frozen=True, forbid_unknown_fields=True):
     pipeline: str = ""
     steps: int | None = None
     guidance: float | None = None
+    vocabulary_from: str = ""
 
 
 class ModelInfo(Struct, frozen=True):
@@ -115,6 +116,7 @@ def purpose(role: Role) -> str:
         "nli": tr("Finds a metaphor's families by entailment, as the METCL paper does"),
         "text": tr("Reasons about metaphors on this computer"),
         "image": tr("Draws pictures on this computer"),
+        "vipe": tr("Writes the prompts of the ViPE baseline, for experiments only"),
     }[role]
 
 

@@ -8,13 +8,10 @@ import errno
 import hashlib
 import re
 import shutil
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 from urllib.parse import quote
 
 import filelock
@@ -28,17 +25,13 @@ from cmig_studio.core.files import write_atomically
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.settings import Settings
 from cmig_studio.core.task import Task
-from cmig_studio.local.catalogue import Role, hub_folder, installed, is_hub_id, model_id, model_info
+from cmig_studio.local.catalogue import Role, hub_folder, installed, is_hub_id, known, model_id, model_info
 from cmig_studio.local.layout import files_needed, marker
-
-Value = TypeVar("Value")
+from cmig_studio.services.downloads import ATTEMPTS, CHUNK_BYTES, SILENCE_SECONDS, unless_cancelled
 
 LISTING_SECONDS = 15
-SILENCE_SECONDS = 60
-CHUNK_BYTES = 2**20
-# How often a connection may break without bringing a new byte.
-ATTEMPTS = 3
 
+_GPT2_VOCABULARY = ("vocab.json", "merges.txt")
 _SAFE_NAME = re.compile(r"\w[\w .+-]*(/\w[\w .+-]*)*")
 
 
@@ -96,15 +89,21 @@ def remove(role: Role, settings: Settings) -> None:
 
 def _download(role: Role, model: str, task: Task) -> None:
     hub = HfApi(constants.ENDPOINT)
-    listing = _unless_cancelled(task, partial(hub.model_info, model, timeout=LISTING_SECONDS))
+    listing = unless_cancelled(task, partial(hub.model_info, model, timeout=LISTING_SECONDS))
     listed = [file.rfilename for file in listing.siblings or () if _SAFE_NAME.fullmatch(file.rfilename)]
     commit = listing.sha or ""
     if marker(role) not in listed or not commit.isalnum():
         message = tr("{model} is not a model of this kind: it has no {file}. Choose another under Models.")
         raise ModelUnavailable(message.format(model=model, file=marker(role)))
     files = [
-        _unless_cancelled(task, partial(_locate, model, commit, name)) for name in files_needed(role, listed)
+        unless_cancelled(task, partial(_locate, model, commit, name)) for name in files_needed(role, listed)
     ]
+    if (lender := known(role, model).vocabulary_from) and not set(_GPT2_VOCABULARY) <= set(listed):
+        theirs = unless_cancelled(task, partial(hub.model_info, lender, timeout=LISTING_SECONDS)).sha
+        for name in _GPT2_VOCABULARY:
+            files.append(
+                unless_cancelled(task, partial(_locate, model, commit, name, f"{lender}/resolve/{theirs}"))
+            )
     folder = hub_folder(model)
     total, done = sum(file.size for file in files), 0
     if total - sum(file.bytes_here() for file in files) > shutil.disk_usage(folder.parent).free:
@@ -122,8 +121,8 @@ def _download(role: Role, model: str, task: Task) -> None:
     write_atomically(folder / "refs" / "main", commit.encode())
 
 
-def _locate(model: str, commit: str, name: str) -> _File:
-    url = f"{constants.ENDPOINT}/{model}/resolve/{commit}/{quote(name)}"
+def _locate(model: str, commit: str, name: str, elsewhere: str = "") -> _File:
+    url = f"{constants.ENDPOINT}/{elsewhere or f'{model}/resolve/{commit}'}/{quote(name)}"
     about = get_hf_file_metadata(url, timeout=LISTING_SECONDS)
     if about.size is None or not about.etag or not about.etag.isalnum():
         raise ValueError(name)
@@ -153,11 +152,11 @@ def _fetch_rest(file: _File, task: Task, report: Callable[[int], None]) -> None:
     # requests drops the user's hub token when it is redirected to another host.
     headers = {**build_hf_headers(), "Range": f"bytes={file.bytes_here()}-", "Accept-Encoding": "identity"}
     ask = partial(requests.get, file.url, headers=headers, stream=True, timeout=SILENCE_SECONDS)
-    response = _unless_cancelled(task, ask)
+    response = unless_cancelled(task, ask)
     response.raise_for_status()
     chunks = response.iter_content(CHUNK_BYTES)
     with file.part.open("ab" if response.status_code == requests.codes.partial else "wb") as part:
-        while part.tell() <= file.size and (chunk := _unless_cancelled(task, lambda: next(chunks, b""))):
+        while part.tell() <= file.size and (chunk := unless_cancelled(task, lambda: next(chunks, b""))):
             part.write(chunk)
             report(min(part.tell(), file.size))
 
@@ -170,25 +169,6 @@ def _is_intact(file: _File, task: Task) -> bool:
             digest.update(chunk)
     has_checksum = len(file.etag) == 2 * digest.digest_size
     return file.bytes_here() == file.size and (not has_checksum or digest.hexdigest() == file.etag)
-
-
-def _unless_cancelled(task: Task, wait: Callable[[], Value]) -> Value:
-    """Waits for the network on a thread that Cancel can leave behind. That thread writes nothing."""
-    future: Future[Value] = Future()
-    over = threading.Event()
-
-    def run() -> None:
-        try:
-            future.set_result(wait())
-        except Exception as error:
-            future.set_exception(error)
-        over.set()
-
-    with task.interrupted_by(over.set):
-        threading.Thread(target=run, daemon=True).start()
-        over.wait()
-    task.check()
-    return future.result()
 
 
 def _lock(model: str) -> filelock.BaseFileLock:

@@ -76,6 +76,11 @@ class Complete(ModelJob[Completion], frozen=True):
     max_tokens: int
 
 
+class Elaborate(ModelJob[str], frozen=True):
+    text: str
+    seed: int
+
+
 class Draw(ModelJob[bytes | None], frozen=True, kw_only=True):
     """Answered with a PNG file, or with None where the model's safety checker blanked the picture."""
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-Role = Literal["clip", "captioner", "sentence", "families", "nli", "text", "image"]
+Role = Literal["clip", "captioner", "sentence", "families", "nli", "text", "image", "vipe"]
 
 CLIP_CONFIG = "open_clip_config.json"
 PIPELINE_INDEX = "model_index.json"

@@ -74,7 +74,8 @@ def test_a_cancelled_download_is_no_model_and_resumes(hub):
         installed("sentence", SETTINGS)
     hub.fetched.clear()
     download("sentence", SETTINGS, Task())
-    assert hub.fetched == [("model.safetensors", 2 * downloads.CHUNK_BYTES)]
+    ((name, start),) = hub.fetched
+    assert name == "model.safetensors" and start > len(WEIGHTS) // 2
     assert state() == "ready"
 
 

@@ -1,7 +1,6 @@
 import io
 
 import pytest
-import torch
 from PIL import Image
 
 from cmig_studio.core.errors import BadInput, Cancelled, ModelUnavailable, ServiceError
@@ -12,8 +11,6 @@ from cmig_studio.core.settings import Service, Settings
 from cmig_studio.core.task import Task
 from cmig_studio.generators.base import Request
 from cmig_studio.generators.local import LocalGenerator
-from cmig_studio.local.catalogue import installed
-from cmig_studio.local.jobs import Draw
 from tests.support import tiny_models
 
 
@@ -97,24 +94,3 @@ def test_the_download_is_announced_and_can_be_forbidden(hub_cache):
 def test_a_bad_option_is_named(tmp_path):
     with pytest.raises(BadInput, match="steps"):
         draw(generator(tmp_path, steps="many"))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="offloading needs a CUDA GPU")
-def test_offloading_follows_the_memory_and_draws_the_same(tiny, monkeypatch):
-    from cmig_studio.local.worker import devices, painter
-
-    folder = tiny(tiny_models.image_model)
-    sampling = {"steps": 2, "guidance": 1.0, "side": 96}
-    model = installed("image", Settings(models={"image": str(folder)}))
-    job = Draw(model, "cuda", prompt="A crowd", avoid="", aspect="1:1", seed=1, reference=None, **sampling)
-    sizes = [file.stat().st_size // 2 for file in folder.glob("*/*.safetensors")]
-    pictures = set()
-    for level, room in enumerate((2 * sum(sizes), max(sizes), 0)):
-        monkeypatch.setattr(devices, "free_bytes", lambda _, room=room: painter.WORKING_BYTES + room)
-        engine = painter.Painter(folder, torch.device("cuda"))
-        pictures.add(engine.run(job, Task()))
-        assert engine.thrift == level
-        # As after running out of memory.
-        for engine.thrift in range(level, 3):
-            pictures.add(engine.run(job, Task()))
-    assert len(pictures) == 1

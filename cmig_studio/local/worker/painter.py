@@ -13,6 +13,7 @@ from cmig_studio.core.imaging import decode
 from cmig_studio.core.task import Task
 from cmig_studio.local.jobs import Draw
 from cmig_studio.local.worker import cpu, devices
+from cmig_studio.local.worker.devices import CPU
 from cmig_studio.local.worker.engine import AS_DATA, Engine
 
 # Room for the activations of a picture of a megapixel.
@@ -30,7 +31,7 @@ class Painter(Engine):
     def __init__(self, folder: Path, device: torch.device) -> None:
         super().__init__(folder, device)
         self._pipeline = DiffusionPipeline.from_pretrained(
-            folder, torch_dtype=_precision(folder, device), **AS_DATA
+            folder, dtype=_precision(folder, device), **AS_DATA
         )
         self._pipeline.set_progress_bar_config(disable=True)
         self._takes = inspect.signature(self._pipeline.__call__).parameters
@@ -79,7 +80,7 @@ class Painter(Engine):
         """Puts as much on the GPU as fits, and less each time that memory runs out."""
         if self.thrift and hasattr(vae := getattr(self._pipeline, "vae", None), "enable_tiling"):
             vae.enable_tiling()  # type: ignore[union-attr]
-        if self.device.type == "cpu" or self._offloading == self.thrift:
+        if self.device == CPU or self._offloading == self.thrift:
             return
         if self._offloading is None:
             self.thrift = max(self.thrift, self._least_offloading())

@@ -111,6 +111,10 @@ def engine_for(job: jobs.ModelJob[Any]) -> type[Engine]:
             from cmig_studio.local.worker.writer import Writer
 
             return Writer
+        case jobs.Elaborate():
+            from cmig_studio.local.worker.vipe import Vipe
+
+            return Vipe
         case jobs.Draw():
             from cmig_studio.local.worker.painter import Painter
 
