@@ -122,9 +122,9 @@ def main() -> None:
     for name, (rows, measure) in sets(parser.parse_args().folder).items():
         hits = []
         for row in rows:
-            start = time.perf_counter()
+            start = time.process_time()
             got = analyse(row["text"])
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
             hits.append(measure(row, got))
             chosen.update([got.strategy] if got.strategy and name in ("nominal", "illustrated") else [])
         held, tuned = hits[::2], hits[1::2]
@@ -132,7 +132,7 @@ def main() -> None:
     shares = (f"{name} {count / chosen.total():.0%}" for name, count in chosen.most_common())
     print("strategies:", ", ".join(shares))
     median, slow = statistics.median(seconds) * 1000, statistics.quantiles(seconds, n=20)[-1] * 1000
-    print(f"warm analysis: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
+    print(f"warm analysis, CPU time: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
     (bare, _), (whole, (load, first)) = best_of_five("pass"), best_of_five(COLD_START)
     print(f"lexicon load: {load * 1000:.0f} ms; import and first analysis: {first * 1000:.0f} ms")
     print(f"cold process: {whole / bare:.1f} times a bare Python ({bare * 1000:.0f} ms)")

@@ -82,8 +82,9 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
 
 
 def subject_of(target: Domain, censor: Censor) -> str:
-    own = censor.cleaned(_in_own_words(target.concept.subject, target)) if target.concept else None
-    return own or (STAND_INS.get(target.form, STAND_INS["object"]) if target.is_abstract else target.mention)
+    own = [_in_own_words(target.concept.subject, target)] if target.concept else []
+    stand_ins = [STAND_INS.get(target.form, ""), STAND_INS["object"]] if target.is_abstract else []
+    return next(iter(censor.usable([*own, *stand_ins])), target.mention)
 
 
 def lead_of(pair: Pair, subject: str) -> str:

@@ -1,6 +1,7 @@
 """The two domains of a reasoning, with what the lexicon and the sentence say of them."""
 
 import zlib
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from cmig_studio.lexicon.english import (
     word_set,
 )
 from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Form, Idiom, Kind, Realm
-from cmig_studio.lexicon.lookup import How, lexicon
+from cmig_studio.lexicon.lookup import How, Match, lexicon
 from cmig_studio.reasoning.builtin.parsing.figure import Figure
 from cmig_studio.reasoning.builtin.parsing.parse import figures
 from cmig_studio.reasoning.builtin.parsing.sentence import NAMES_TOO
@@ -92,6 +93,10 @@ def domain(name: str, *, as_verb: bool = False) -> Domain:
     if found is None:
         is_name = name.istitle() and not lexicon().kind(name)
         return Domain(name, "person" if is_name else "action" if as_verb else lexicon().kind(name))
+    noun = sense(head_of(name), "n")
+    if found.how == "synonym" and found.concept.kind == "group" and noun and noun.sorts[0] == "person":
+        # An aunt belongs to a family, but she is pictured as one person.
+        found = Match(lexicon().concepts["person"], "nearest")
     words = name.lower().split()
     covered = lexicon().entry(name.lower()) is not None
     # "A ribbon of silver" is modified as "a silver ribbon" is.
@@ -148,6 +153,7 @@ def _en_masse(target: Domain) -> Domain:
     return replace(target, concept=replace(target.concept, form="place", subject=subject, scenes=scenes))
 
 
+@lru_cache(maxsize=16)
 def pair_in(text: str, target: str, source: str) -> Pair:
     figure = next((one for one in figures(text) if head_of(one.source) == head_of(source)), None)
     subject = domain(target)

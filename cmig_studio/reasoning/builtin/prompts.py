@@ -1,7 +1,6 @@
 """Composes a prompt: an opening scene, a visible cue for each attribute, then light and colour."""
 
 import re
-from string import Formatter
 
 from cmig_studio.core.reasoning import Phrase, Prompt, Reasoning
 from cmig_studio.core.strategy import PROMPT_WORDS, STRATEGIES, Strategy
@@ -25,6 +24,7 @@ CLOSINGS = (
     "{view}, with a palette of {ground}, {main} and {accent}",
     "{view}, coloured {ground} and {main} with a touch of {accent}",
 )
+SLOT = re.compile(r"{(\w+)}")
 LIT = re.compile(r"light|\blit\b|glow|\bsun|lamp", re.IGNORECASE)
 SUNNY = ("growth", "glow", "light", "sparkle")
 PLAIN_PALETTE = ("ash grey", "charcoal", "amber", "taupe", "cream", "navy")
@@ -64,7 +64,8 @@ class Composer:
         self.pair, self.given, self.strategy = pair, given, strategy
         self.censor = _censor(pair, given, strategy)
         self.turn = given.take + STRATEGIES.index(strategy) + pair.pick(12)
-        self.subject = subject_of(pair.target, self.censor)
+        # The usual costume may not suit what the sentence has the subject doing.
+        self.subject = pair.target.mention if pair.doing else subject_of(pair.target, self.censor)
         self.cues = Cues(pair.target, self.subject, self.censor, self.turn)
         self.known = {name: found for name in given.kept if (found := lexicon().nearest_property(name))}
         self.typed = {chip.name for chip in given.chips if chip.edited}
@@ -74,7 +75,6 @@ class Composer:
 
     def _suits(self, device: Device) -> bool:
         lead = next(iter(self.known.values()), None)
-        slots = {name for _, name, _, _ in Formatter().parse(device.text) if name} - {"lead", "scene"}
         return (
             device.strategy == self.strategy
             and (not device.idiom or self.pair.idiom is not None)
@@ -85,8 +85,8 @@ class Composer:
             and (not device.attributes or any(name in device.attributes for name in self.given.kept[:2]))
             and device.tone in (None, lead and lead.tone)
             and (not device.aspects or (lead is not None and lead.aspect in device.aspects))
-            and slots <= self.lent.keys()
-            and (device.fit == 0 or self.censor.allows(re.sub(r"{\w+}", "", device.text)))
+            and {*SLOT.findall(device.text)} <= {"lead", "scene", *self.lent}
+            and (device.fit == 0 or self.censor.allows(SLOT.sub("", device.text)))
         )
 
     def _choose_device(self) -> Device:

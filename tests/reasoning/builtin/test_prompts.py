@@ -122,3 +122,7 @@ def test_a_measure_pictures_the_target_in_quantity(analyse):
     reasoning = analyse("a sea of umbrellas")
     assert reasoning.strategy == "dominant"
     assert reasoning.prompt("dominant").text.startswith("A vast mass of umbrellas")
+
+
+def test_an_emblem_made_of_the_source_gives_way_under_omission(analyse):
+    assert_sound(analyse(domains=("situation", "people")))

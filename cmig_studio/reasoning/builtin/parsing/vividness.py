@@ -20,8 +20,8 @@ LIGHT_WORDS = word_set(
     "find bring leave pass receive add live long short large small big little new old good bad great fine"
 )
 VAGUE_NOUNS = word_set("top bottom side front back middle centre center area place point line thing way")
-# Parts of the body that are more often spoken of as the seat of feeling.
-INNER = ("heart", "soul", "spirit")
+# Parts of the body that are more often spoken of as the seat of feeling or thought.
+INNER = ("heart", "soul", "spirit", "brain")
 # An illness is a condition and can't be touched, but it is as vivid as any thing.
 AILING = frozenset(("contagious", "sick", "spreading", "deadly"))
 
