@@ -24,7 +24,7 @@ class Board(QWidget):
         self.live = LiveSketches(session, self)
         self.columns = {strategy: Column(session, self.live, strategy) for strategy in STRATEGIES}
         self.score_notice = ScoreNotice(session)
-        self.metcl = MetclPanel(session)
+        self.metcl = MetclPanel(session, self)
         self._session, self.compare = session, compare_button(session)
         self.baselines: dict[str, BaselineColumn] = {}
         self._count = len(self.columns)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QSpinBox
+from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QSpinBox, QWidget
 
 from cmig_studio.core.errors import StudioError
 from cmig_studio.core.i18n import tr
@@ -47,8 +47,9 @@ class _Limit(QSpinBox):
 
 
 class MetclPanel(QFrame):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        # It shows itself as soon as there is a metaphor, and without a parent would do so as a window.
+        super().__init__(parent)
         self._session = session
         set_role(self, "card")
         titles = {"builtin": tr("Lexicon"), "conceptnet": "ConceptNet", "llm": tr("Model")}
