@@ -64,11 +64,13 @@ def baseline_title() -> str:
 
 
 def sketch_caveat() -> str:
-    return tr("A sketch reads no prompt: it shows the two domains taken literally, with no attributes.")
+    return tr(
+        "A sketch reads no prompt: this one joins the two domains as “Show it” does, with no attributes."
+    )
 
 
 def no_sketch() -> str:
-    return tr("A sketch reads no prompt, so it can't draw this method's. Draw with an image model.")
+    return tr("A sketch reads no prompt, so it can't draw this one. Draw with an image model.")
 
 
 class Baselines:

@@ -96,6 +96,7 @@ def role_title(role: Role) -> str:
         "nli": tr("Families by entailment"),
         "text": tr("Local reasoner"),
         "image": tr("Local generator"),
+        "vipe": "ViPE",
     }[role]
 
 

@@ -54,7 +54,7 @@ function scaleField(scale, chosen) {
   });
   return element(
     "fieldset",
-    {},
+    { tabIndex: -1 },
     element("legend", {}, scale.title),
     element("p", { className: "muted" }, scale.hint),
     element("div", { className: scale.pictures ? "steps" : "steps ten" }, ...steps),
@@ -106,8 +106,10 @@ function cell(value = "") {
 
 function csv() {
   const answered = [...scales.map((scale) => scale.name), "comment", "answered_at"];
-  const rows = items.map((item) => [item.code, rater, item.sentence, ...answered.map((name) => answerTo(item)[name])]);
-  return [["item", "rater", "metaphor", ...answered], ...rows].map((row) => `${row.map((each) => cell(each))}\r\n`).join("");
+  const rows = items.map((item) => [rater, item.code, item.sentence, ...answered.map((name) => answerTo(item)[name])]);
+  // A spreadsheet that misreads the encoding garbles the first heading, so that one is not needed on import.
+  const head = ["rater", "item", "metaphor", ...answered];
+  return [head, ...rows].map((row) => `${row.map((each) => cell(each))}\r\n`).join("");
 }
 
 function save() {
@@ -124,8 +126,8 @@ function answerByKey(number) {
   const input = (field ?? fields[0]).querySelector(`[value="${number}"]`);
   if (!input) return;
   input.click();
-  const next = input.closest("fieldset").nextElementSibling;
-  (next ? (next.querySelector(":checked") ?? next.querySelector("input")) : byId("next")).focus();
+  // The whole scale takes the focus: a ring on one of its steps would suggest that answer.
+  (input.closest("fieldset").nextElementSibling ?? byId("next")).focus();
 }
 
 function pressed(event) {

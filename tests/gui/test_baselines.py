@@ -89,12 +89,13 @@ def test_haicf_says_that_it_needs_a_language_model(board):
 def test_haicfs_prompt_is_written_but_never_sketched(window, board, chat_server, qtbot):
     connect(window, chat_server)
     column = compare_with(board, "HAICF")
-    assert "at that service's price" in column.stage.status.text() and not chat_server.bodies
+    assert "at its price" in column.stage.status.text() and not chat_server.bodies
     chat_server.replies += [error(401, "No."), HAICF]
     click(button(column, "Write the prompt"))
     qtbot.waitUntil(lambda: "key" in column.stage.status.text())
     click(button(column, "Retry"))
-    qtbot.waitUntil(lambda: "can't draw" in column.stage.status.text() and column.prompt.isVisible())
+    qtbot.waitUntil(lambda: column.prompt.isVisible() and not column.stage.progress.isVisible())
+    assert "can't draw" in column.caveat.text()
     assert (column.prompt.toPlainText(), column.byline.text()) == (ELABORATION, "Prompt, by alpha")
     assert not window.session.studio.pictures()
 

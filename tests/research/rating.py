@@ -2,7 +2,7 @@
 
 import csv
 
-COLUMNS = "item,rater,metaphor,appropriateness,visual_quality,creativity,prototype,comment,answered_at"
+COLUMNS = "rater,item,metaphor,appropriateness,visual_quality,creativity,prototype,comment,answered_at"
 
 
 def answer_file(path, study, rater, rate, comment=""):
@@ -15,5 +15,5 @@ def answer_file(path, study, rater, rate, comment=""):
                 subject = study.subjects[card.subject]
                 rating = rate(subject)
                 ratings = [rating] * 3 + [None] if subject.picture else [None] * 3 + [rating]
-                writer.writerow([code, rater, subject.sentence, *ratings, comment, "2027-01-02T10:00:00Z"])
+                writer.writerow([rater, code, subject.sentence, *ratings, comment, "2027-01-02T10:00:00Z"])
     return path

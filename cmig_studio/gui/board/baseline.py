@@ -1,6 +1,7 @@
 """The fourth column: the plain sentence or HAICF, to show what the reasoning bought."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QMenu
 
@@ -13,7 +14,7 @@ from cmig_studio.gui.board.scores import ScoreRow
 from cmig_studio.gui.board.stage import RING
 from cmig_studio.gui.board.strip import SIDE
 from cmig_studio.gui.board.tiles import LIVE, selected_baseline, show_baseline, shown_baseline
-from cmig_studio.gui.session import Message, Session
+from cmig_studio.gui.session import Session
 from cmig_studio.gui.widgets.basics import (
     STRETCH,
     Button,
@@ -26,8 +27,19 @@ from cmig_studio.gui.widgets.basics import (
     menu_button,
     row,
 )
+from cmig_studio.gui.widgets.notice import Answers
 from cmig_studio.gui.widgets.text import TextBox
 from cmig_studio.studio.baselines import BASELINES, Baseline, is_free, no_sketch, sketch_caveat
+
+
+class _Offer(NamedTuple):
+    """What an empty column says and offers, and the line under it."""
+
+    text: str
+    answers: Answers
+    advice: str = ""
+    # Empty where there is nothing to draw with.
+    price: str = ""
 
 
 def compare_button(session: Session) -> Button:
@@ -47,11 +59,11 @@ class BaselineColumn(PictureColumn):
     def __init__(self, session: Session, live: LiveSketches, name: Baseline) -> None:
         super().__init__(session, live, name)
         self._name, self._baselines = name, session.studio.baselines
-        self._offer, self._price = Message(), ""
+        self._offer = _Offer("", {})
         title = Label(strategy_title(name), "title")
         self.remove = icon_button("close-line", tr("Close this column"), lambda: show_baseline(session, ""))
         self.remove.setFixedSize(24, title.sizeHint().height())
-        self.more = icon_button("add-line", "", self._generate, "tile")
+        self.more = icon_button("add-line", "", self._more, "tile")
         self.more.setFixedSize(SIDE - 6, SIDE - 6)
         self.fit = ScoreRow(tr("Prompt fits the meaning"), tr("Prompt fit"))
         self.caveat = Label(role="hint", wrap=True)
@@ -80,12 +92,14 @@ class BaselineColumn(PictureColumn):
         try:
             self._offer = self._what_is_next()
         except StudioError as error:
-            self._offer, self._price = Message(str(error)), ""
-        self.more.setVisible(bool(self._price) and self.tile != LIVE)
-        self.more.setAccessibleName(self._price)
-        self.more.setToolTip(as_tip(self._price))
+            self._offer = _Offer(str(error), {})
+        self.more.setVisible(bool(self._offer.price) and self.tile != LIVE)
+        self.more.setAccessibleName(self._offer.price)
+        self.more.setToolTip(as_tip(self._offer.price))
+        self.strip.setVisible(self.tile != LIVE)
         self._show_prompt()
-        self.caveat.say(sketch_caveat() if picture and picture.recipe.generator == "sketch" else "")
+        is_sketch = picture and picture.recipe.generator == "sketch"
+        self.caveat.say(sketch_caveat() if is_sketch else self._offer.advice)
         score, standing = self._baselines.fit(session.metaphor.id, self._name)
         self.fit.show_score(score, standing, "")
         self.fit.setVisible(bool(score) and not picture and not session.studio.settings.hide_scores)
@@ -93,36 +107,24 @@ class BaselineColumn(PictureColumn):
             self.scores.hide()
         self._repaint()
 
-    def _what_is_next(self) -> Message:
-        session, settings, self._price = self._session, self._session.studio.settings, ""
+    def _what_is_next(self) -> _Offer:
+        session, settings = self._session, self._session.studio.settings
         unwritten = self._baselines.prompt(session.metaphor.id, self._name) is None
         if unwritten and settings.reasoner == "builtin":
             connect = {tr("Connect a model"): lambda: session.settings_wanted.emit("reasoners")}
-            return Message(tr("HAICF needs a language model to write its prompt."), connect)
-        asking = ""
+            return _Offer(tr("HAICF needs a language model."), connect)
+        text = tr("No reasoning") if self._name == "vanilla" else tr("One sentence, with no strategy")
         if unwritten:
-            free = tr("One call to {model} writes the prompt, for free.")
-            paid = tr("One call to {model} writes the prompt, at that service's price.")
-            asking = (free if is_free(settings.reasoner, settings) else paid).format(
-                model=session.studio.reasoner.label
-            )
+            free = is_free(settings.reasoner, settings)
+            text = tr("One free call to {model}") if free else tr("One call to {model}, at its price")
+            text = text.format(model=session.studio.reasoner.label)
         quote = self._baselines.quote(self._name, session.order)
         if session.by_hand or not quote.count:
-            why = (
-                tr("Choose a generator under “Draw with” to draw it here.")
-                if session.by_hand
-                else no_sketch()
-            )
-            write = {tr("Write the prompt"): self._write_only} if unwritten else {}
-            return Message(f"{asking} {why}".strip(), write)
-        self._price = tr("Generate {count} · {price}").format(count=quote.count, price=quote.price_text)
-        about = (
-            tr("The sentence as it stands, with no reasoning.")
-            if self._name == "vanilla"
-            else tr("One sentence that a language model writes, with no strategy.")
-        )
+            why = tr("Choose a generator under “Draw with” to draw it.") if session.by_hand else no_sketch()
+            return _Offer(text, {tr("Write the prompt"): self._write_only} if unwritten else {}, why)
+        price = tr("Generate {count} · {price}").format(count=quote.count, price=quote.price_text)
         notices = (each.notice() for each in self._baselines.generators(self._name, session.order))
-        return Message(" ".join(filter(None, (about, asking, *notices))), {self._price: self._generate})
+        return _Offer(text, {price: self._start}, " ".join(filter(None, notices)), price)
 
     def _show_prompt(self) -> None:
         written = self._baselines.prompt(self._session.metaphor.id, self._name)
@@ -150,20 +152,20 @@ class BaselineColumn(PictureColumn):
             badges.append((tr("Out of date"), True))
         return badges
 
-    def _generate(self) -> None:
-        session = self._session
-        place = session.metaphor.id, self._name
-        session.set(staged={key: tile for key, tile in session.staged.items() if key != place})
-        if self._name == "haicf" and self.tile != LIVE and not self._baselines.prompt(*place):
-            # The small button has no room for the price of a new prompt.
-            session.tell(self._offer.text, {self._price: self._start})
+    def _more(self) -> None:
+        offer = self._offer
+        if offer.advice or not self._baselines.prompt(self._session.metaphor.id, self._name):
+            # The small button has no room for the price of a new prompt, or for a download.
+            self._session.tell(f"{offer.text}. {offer.advice}".strip(), offer.answers)
         else:
             self._start()
 
     def _start(self) -> None:
         session = self._session
+        place = session.metaphor.id, self._name
+        session.set(staged={key: tile for key, tile in session.staged.items() if key != place})
         session.tell("")
-        self._baselines.start(session.metaphor.id, self._name, session.order)
+        self._baselines.start(*place, session.order)
 
     def _write_only(self) -> None:
         self._baselines.start(self._session.metaphor.id, self._name, None)

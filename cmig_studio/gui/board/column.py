@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from cmig_studio.core.aspect import ratio
@@ -34,6 +35,8 @@ from cmig_studio.gui.widgets.choices import Stars
 from cmig_studio.gui.widgets.note import NoteEditor
 from cmig_studio.studio.jobs import Job
 
+# Below this width, as with a fourth column on a laptop, words need the room more than bars do.
+NARROW = 280
 TOPICS: tuple[Watched, ...] = ("metaphor", "project", "picture", "job", "focus", "fit", "settings")
 
 
@@ -64,6 +67,10 @@ class PictureColumn(QWidget):
     @property
     def picture(self) -> Picture | None:
         return self.tile if isinstance(self.tile, Picture) else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for score_row in self.scores.rows.values():
+            score_row.bar.setHidden(self.width() < NARROW)
 
     def _refresh(self) -> None:
         tiles = tiles_of(self._session, self.strategy)
@@ -148,6 +155,7 @@ class Column(PictureColumn):
         super().__init__(session, live, strategy)
         self._own = strategy
         terms = {"dominant": tr("Dominant"), "weakening": tr("Weakening"), "omission": tr("Omission")}
+        self.term = Label(terms[strategy], "muted")
         self.chosen = ElidedLabel(role="accent")
         self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.more = icon_button(
@@ -159,7 +167,7 @@ class Column(PictureColumn):
 
         header = row(
             Label(strategy_title(strategy), "title"),
-            Label(terms[strategy], "muted"),
+            self.term,
             self.chosen,
             margins=(RING, 0),
         )
@@ -170,6 +178,10 @@ class Column(PictureColumn):
         transfer.accept_drops(self, session, lambda: strategy)
         live.drawn.connect(self._repaint)
         session.watch(self, self._refresh, *TOPICS)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.term.setHidden(self.width() < NARROW)
 
     @property
     def _is_selected(self) -> bool:

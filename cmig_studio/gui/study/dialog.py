@@ -75,7 +75,7 @@ class StudyDialog(QDialog):
         panel.setFixedWidth(max(340, panel.minimumSizeHint().width()))
         foot = row(self.add, self.save, STRETCH, self.progress, self.cancel, Button(tr("Close"), self.close))
         self.setLayout(row(panel, column(self.findings, self.notice, foot, margins=(24, 20)), gap=0))
-        self.write.setFocus()
+        self.raters.setFocus()
         session.watch(self, self._refresh, "picture", "focus", "job")
         self._start(tr("Reading the studies"), lambda _: (Message(), ""))
 
