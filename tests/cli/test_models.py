@@ -5,6 +5,7 @@ import pytest
 from safetensors.numpy import save
 
 from cmig_studio.core.settings import Settings, load_settings, save_settings
+from cmig_studio.local.catalogue import ROLES
 from tests.local.hub import Hub
 from tests.support.commands import cmig, records
 
@@ -24,7 +25,7 @@ def hub(no_models, monkeypatch):
 
 def test_the_list_gives_each_models_purpose_size_licence_and_state(no_models):
     listed = records("models")
-    assert listed == records("models", "list") and len(listed) == 7
+    assert listed == records("models", "list") and len(listed) == len(ROLES)
     assert all(each["purpose"] and each["size_bytes"] and each["licence"] for each in listed)
     assert "Not downloaded · 92 MB · Apache-2.0" in cmig("models").stdout
 

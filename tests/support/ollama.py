@@ -63,7 +63,7 @@ class Ollama:
             copy = shutil.copytree(snapshot, Path(folder) / "model")
             recipe = Path(folder) / "Modelfile"
             # On a busy machine, threads that spin while they wait for each other are many times slower.
-            recipe.write_text(f"FROM {copy}\nPARAMETER num_thread 1\n")
+            recipe.write_text(f"FROM {copy}\nPARAMETER num_thread 1\nPARAMETER seed 1\n")
             made = self._run("create", name, "-q", "q8_0", "-f", recipe)
         assert made.returncode == 0, made.stderr[-500:]
 

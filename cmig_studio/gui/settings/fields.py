@@ -38,7 +38,7 @@ class Suggesting(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # Completing in place would turn a typed id into a longer one that begins like it.
-        self.setCompleter(None)
+        self.setCompleter(None)  # type: ignore[arg-type]
         self.suggest(suggestions)
         self.setEditText(text)
         self.field.editingFinished.connect(self.finished)

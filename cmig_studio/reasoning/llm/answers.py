@@ -20,11 +20,11 @@ Name = Annotated[str, Meta(extra_json_schema={"pattern": "^[A-Za-z0-9][A-Za-z0-9
 
 
 class Reading(Struct):
-    reading: Literal["figurative", "literal"]
-    target: Name = ""
-    source: Name = ""
-    target_words: Words = ""
-    source_words: Words = ""
+    # A literal sentence has no source. Asked for that verdict outright, a small model gives it to all.
+    target_words: Words
+    target: Name
+    source_words: Words
+    source: Name
 
 
 class Meaning(Struct):

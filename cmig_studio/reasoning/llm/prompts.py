@@ -40,7 +40,7 @@ def scene_shape(given: Reasoning, strategy: Strategy) -> type[Struct]:
         return sentence(words, words + SLACK_WORDS)
 
     around = at_least(SURROUNDING_WORDS + unspent)
-    fields = [
+    fields: list[Any] = [
         ("subject", at_least(SUBJECT_WORDS + unspent), field(name=f"subject: {as_key(given.target)}")),
         ("treatment", around, field(name=_TREATMENTS[strategy], default="")),
         ("qualities", one_for_each(given.kept, at_least(each), "")),

@@ -39,13 +39,10 @@ class ModelReasoner:
         foreign = is_foreign(given.text)
         facts = {"Sentence": given.text, **({} if foreign else notes.on_domains(given.text))}
         found = self._chat.ask(conversation("domains", facts=facts, foreign=foreign), answers.Reading, task)
-        if found.reading == "literal":
+        target, source = _name(found.target) or _name(found.target_words), _name(found.source)
+        if not source or source.casefold() == target.casefold():
             return Domains()
-        target, source = (
-            _name(found.target) or _name(found.target_words),
-            _name(found.source) or _name(found.source_words),
-        )
-        if not (target and source):
+        if not target:
             raise self._unusable()
         return Domains(
             target,

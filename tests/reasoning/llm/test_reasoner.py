@@ -63,7 +63,7 @@ class Scripted:
 
 
 def reading(target, source, target_words, source_words):
-    return {"reading": "figurative", **locals()}
+    return locals()
 
 
 def qualities(*names, verdict="keep"):
@@ -89,7 +89,7 @@ def test_the_words_of_a_domain_are_really_in_the_sentence(text, said, expected):
 
 
 def test_a_literal_sentence_has_no_domains():
-    chat = Scripted({"reading": "literal", "target": "train", "source": "none"})
+    chat = Scripted(reading("train", "none", "train", "none"))
     assert ModelReasoner(chat).domains(Reasoning("The train leaves at six"), Task()) == Domains()
 
 
