@@ -216,6 +216,10 @@ def families(data, options):
             method="frames",
             frames=data / "metanet" / "lexical-units.jsonl",
         )
+        # Capitals make each sentence new to the cache; its words are in it by now.
+        queries = [studio.families.query(row["text"].upper()) for row in examples[::4]]
+        took = seconds(studio.families.classifier(classes).prepare, queries, Task())
+        print(f"Embedding a list at once, as --file does: {took / len(queries) * 1e3:.0f} ms a sentence")
         if options.nli:
             report(
                 f"nli, {options.nli} odd rows",

@@ -90,13 +90,17 @@ class Embedding:
         candidates, given = _candidates(query), bool(query.target) and not query.guessed
         read = _unit(np.stack([known[text] + self._evoked(text, known[text]) for text in candidates]))
         # By facet, family and candidate.
-        cosines = self._facets @ read.T
-        as_target, as_source = (np.exp(np.tensordot(each, cosines, 1)) for each in (AS_TARGET, AS_SOURCE))
+        cosines = np.stack([_dot(self._facets, word) for word in read], axis=-1)
+        as_target, as_source = (np.exp(_dot(cosines.T, np.array(each)).T) for each in (AS_TARGET, AS_SOURCE))
         nearness = np.array(self._kinship.nearness(query))
         scores = (
-            np.log(((as_target @ np.exp(_log_priors(query, len(candidates)))) * as_source).sum(axis=1))
-            + np.dot(AS_SENTENCE_WITH_DOMAINS if given else AS_SENTENCE, self._facets @ known[query.text])
-            + np.dot(AS_CONTEXT, self._facets @ known[_context(query)])
+            np.log(
+                np.einsum("ct,ts,cs->c", as_target, np.exp(_log_priors(query, len(candidates))), as_source)
+            )
+            + np.dot(
+                AS_SENTENCE_WITH_DOMAINS if given else AS_SENTENCE, _dot(self._facets, known[query.text])
+            )
+            + np.dot(AS_CONTEXT, _dot(self._facets, known[_context(query)]))
             + (UNSPOKEN_WITH_DOMAINS if given else UNSPOKEN) * self._unspoken
             + KINSHIP * nearness.prod(axis=1)
             + self._priors
@@ -138,12 +142,12 @@ class Embedding:
 
     def _evoked(self, text: str, vector: Vectors) -> Vectors:
         """The scenes that list a word of the text or a relative of it, and those that it is merely like."""
-        strengths = 0.5 * _softmax(SHARPNESS * self._gists @ vector)
+        strengths = 0.5 * _softmax(SHARPNESS * _dot(self._gists, vector))
         for word in content_words(text):
             for name, near in relatives(word).items():
                 at = self._scenes_of.get(name, [])
                 strengths[at] = np.maximum(strengths[at], near**3)
-        return SCENES_IN_A_WORD * min(1.0, float(strengths.sum())) * _unit(strengths @ self._titles)
+        return SCENES_IN_A_WORD * min(1.0, float(strengths.sum())) * _unit(_dot(self._titles.T, strengths))
 
 
 def _candidates(query: Query) -> list[str]:
@@ -170,6 +174,12 @@ def _log_priors(query: Query, count: int) -> NDArray[np.float64]:
         priors[:2, :] = priors[:, :2] = -np.inf
         priors[0, 1] = PARSED
     return priors
+
+
+def _dot(rows: Vectors, vector: Vectors) -> Vectors:
+    """Not `@`: its threads spin long after a product, and take a core from the model process."""
+    products: Vectors = np.einsum("...d,d->...", rows, vector)
+    return products
 
 
 def _unit(vectors: Vectors) -> Vectors:
