@@ -24,7 +24,9 @@ class Row(NamedTuple):
         return fmean(values.values()) if values else None
 
     def test(self, measure: str) -> Paired | None:
-        return self.baseline and paired_test(self.result.values[measure], self.baseline.values[measure])
+        if self.baseline is None:
+            return None
+        return paired_test(self.result.values[measure], self.baseline.values[measure])
 
     def is_significant(self, measure: str) -> bool:
         test = self.test(measure)

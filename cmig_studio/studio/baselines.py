@@ -139,10 +139,10 @@ class Baselines:
         """Its prompt fit, ranked with those of the strategies' prompts, for when there is no picture."""
         written, meaning = self.prompt(metaphor_id, name), self._studio.reasoning(metaphor_id).meaning_text
         own = self._fits.get((written.prompt, meaning)) if written else None
-        fits = {name: own, **{s: self._studio.measurer.prompt_fit(metaphor_id, s) for s in STRATEGIES}}
+        fits = [(name, own), *((s, self._studio.measurer.prompt_fit(metaphor_id, s)) for s in STRATEGIES)]
         rivals = [
             Picture(id=each, metaphor="", suffix="png", width=0, height=0, scores=Scores({"prompt_fit": fit}))
-            for each, fit in fits.items()
+            for each, fit in fits
             if fit
         ]
         return own, standings(rivals, "prompt_fit").get(name)

@@ -56,7 +56,7 @@ class StudyDialog(QDialog):
         self.save = Button(tr("Save as CSV…"), self._save)
         self.notice, self.progress = Notice(), Progress()
         self.progress.setFixedWidth(120)
-        self.cancel = Button(tr("Cancel"), lambda: self._job and self._job.cancel())
+        self.cancel = Button(tr("Cancel"), lambda: session.studio.jobs.dismiss_all("study"))
 
         about = tr("Each rater gets one file, which opens in any browser. They send back a small CSV file.")
         privacy = tr("A page holds the sentences and the pictures: no method, prompt, score or note.")
@@ -193,5 +193,7 @@ def _told(done: str, problems: list[str], folder: Path | None = None) -> Message
     lines = [done, *problems[:PROBLEMS_SHOWN]]
     if (more := len(problems) - PROBLEMS_SHOWN) > 0:
         lines.append(tr("And {count} more.").format(count=more))
-    show = folder and {tr("Show folder"): partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))}
+    show = (
+        {tr("Show folder"): partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))} if folder else {}
+    )
     return Message("\n".join(filter(None, lines)), show, bool(problems))
