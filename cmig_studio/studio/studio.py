@@ -147,7 +147,7 @@ class Studio:
             return []
         from cmig_studio.reasoning.builtin.notes import domain_notes
 
-        return domain_notes(reasoning.target, reasoning.source)
+        return domain_notes(reasoning.target, reasoning.source, reasoning.text)
 
     def ideas(self, topic: str, count: int = IDEA_COUNT, task: Task | None = None) -> list[Idea]:
         if not topic.strip():
