@@ -8,7 +8,12 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import (
+    collect_data_files,
+    collect_dynamic_libs,
+    collect_submodules,
+    copy_metadata,
+)
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -17,7 +22,7 @@ from cmig_studio.core.paths import APP_NAME, resource, shipped
 TITLE = "CMIG Studio"
 HERE = Path(SPECPATH)
 # These import their parts by name, or read their own source.
-DYNAMIC = ("cmig_studio", "diffusers", "open_clip", "sentence_transformers", "transformers")
+MODELS = ("diffusers", "open_clip", "sentence_transformers", "transformers")
 # Only their fonts are read, from the folder that `package_folder` finds.
 FONTS = ("fontpkg_inter", "qtawesome")
 
@@ -31,23 +36,27 @@ def icon():
 
 
 def program(name, *, console):
-    return EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON, upx=False)
+    return EXE(
+        code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON, upx=False
+    )
 
 
 ICON = icon()
 analysis = Analysis(
     [str(HERE / "bundled.py")],
-    hiddenimports=[module for package in DYNAMIC for module in collect_submodules(package)],
+    hiddenimports=[module for package in ("cmig_studio", *MODELS) for module in collect_submodules(package)],
+    # torchvision loads its operators by path, under names that PyInstaller does not know.
+    binaries=collect_dynamic_libs("torchvision", search_patterns=["*.so", "*.pyd", "*.dylib", "*.dll"]),
     datas=[
         *((str(shipped(folder)), f"cmig_studio/_{folder}") for folder in ("resources", "translations")),
         *(file for package in FONTS for file in collect_data_files(package, include_py_files=True)),
-        *(file for package in DYNAMIC[1:] for file in collect_data_files(package)),
+        *(file for package in (*MODELS, "kernels") for file in collect_data_files(package)),
         # `doctor` reports the versions, and the model libraries check each other's.
         *copy_metadata(APP_NAME, recursive=True),
     ],
-    module_collection_mode=dict.fromkeys(DYNAMIC[1:], "py"),
-    # Triton only serves torch.compile, which the studio does not use.
-    excludes=["hypothesis", "mypy", "pytest", "tkinter", "triton", "wordfreq"],
+    module_collection_mode=dict.fromkeys(MODELS, "py"),
+    # Triton only serves torch.compile, which the studio does not use. Readline is under the GPL.
+    excludes=["hypothesis", "mypy", "pytest", "readline", "tkinter", "triton", "wordfreq"],
 )
 code = PYZ(analysis.pure)
 # A Windows program is either for the terminal or without one, so there are two.

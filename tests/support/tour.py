@@ -126,7 +126,7 @@ def main(language, folder=None):
     os.environ[i18n.LANGUAGE_VARIABLE] = "en" if language == "pseudo" else language
     if language == "pseudo":
         i18n._catalogue = Pseudo
-    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtCore import QEvent, QEventLoop, QTimer
 
     from cmig_studio.gui.app import Application, first_studio
     from cmig_studio.gui.language import follow_language
@@ -139,8 +139,11 @@ def main(language, folder=None):
     faults = {}
     for name, top in stops(window):
         pause = QEventLoop()
-        QTimer.singleShot(500 if folder else 100, pause.quit)
+        QTimer.singleShot(500 if folder else 60, pause.quit)
         pause.exec()
+        # A text that has just changed has yet to be given its room, one parent at a time.
+        for _ in range(12):
+            Application.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         faults[name] = list(clipped(top))
         if folder:
             Path(folder).mkdir(parents=True, exist_ok=True)

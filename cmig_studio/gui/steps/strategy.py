@@ -28,7 +28,7 @@ class Question(QWidget):
         top.setStretch(0, 1)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         # The next toggle must not move when this reason changes.
-        self.reason.setFixedHeight(32)
+        self.reason.setFixedHeight(34)
         self.setLayout(column(top, self.reason, gap=2))
 
     def show_step(self, question: str, step: Step[Judgement] | None) -> None:
