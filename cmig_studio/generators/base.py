@@ -7,7 +7,8 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from cmig_studio.core.aspect import ASPECTS
-from cmig_studio.core.errors import ServiceError
+from cmig_studio.core.errors import BadInput, ServiceError
+from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Recipe
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.settings import Service, Settings
@@ -126,6 +127,20 @@ class Generator(ABC):
 
     def warm_up(self) -> None:  # noqa: B027
         """Loads what the first picture would otherwise wait for. It sends nothing."""
+
+    def text(self, option: Option) -> str:
+        return self.service.options.get(option.name, "").strip() or option.default
+
+    def number(self, option: Option) -> float:
+        low, high = option.limits
+        try:
+            value = (int if option.kind == "whole number" else float)(self.text(option).replace(",", "."))
+            if low <= value <= high:
+                return value
+        except ValueError:
+            pass
+        message = tr("“{option}” of {service} must be a number from {low} to {high}. Correct it in Settings.")
+        raise BadInput(message.format(option=option.label, service=self.label, low=low, high=high))
 
     def notice(self) -> str:
         """What the designer must hear before the first picture, such as the size of a download."""

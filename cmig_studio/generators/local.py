@@ -3,36 +3,31 @@
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated
 
-import msgspec
-from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from cmig_studio.core.errors import BadInput, ModelUnavailable, ServiceError
+from cmig_studio.core.errors import ModelUnavailable, ServiceError
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import MAX_SEED
 from cmig_studio.core.settings import Settings
 from cmig_studio.core.styles import styled_prompt
 from cmig_studio.core.task import Task
-from cmig_studio.generators.base import Capabilities, Drawn, Generator, Request
+from cmig_studio.generators.base import Capabilities, Drawn, Generator, Option, Request
 from cmig_studio.local import catalogue, pipelines
 from cmig_studio.local.hardware import gpu_bytes
 from cmig_studio.local.jobs import Draw
 from cmig_studio.local.models import LocalModels, encodable
 
-
-class Sampling(Struct, frozen=True):
-    """The service's options, for a model that the catalogue doesn't know."""
-
-    steps: Annotated[int, Meta(ge=1, le=200)] | None = None
-    guidance: Annotated[float, Meta(ge=0, le=50)] | None = None
-    side: Annotated[int, Meta(ge=64, le=4096)] | None = None
+_OWN = tr("Leave it empty for the model's own.")
+STEPS = Option("steps", tr("Steps"), "whole number", hint=_OWN, limits=(1, 200))
+GUIDANCE = Option("guidance", tr("Guidance"), "number", hint=_OWN, limits=(0, 50))
+SIDE = Option("side", tr("Size"), "whole number", hint=_OWN, limits=(64, 4096))
 
 
 class LocalGenerator(Generator):
     name = "local"
     label = tr("Local model")
+    options = (STEPS, GUIDANCE, SIDE)
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -46,6 +41,10 @@ class LocalGenerator(Generator):
         return self._id if catalogue.is_hub_id(self._id) else catalogue.short_name(self._id)
 
     @property
+    def suggested_models(self) -> tuple[str, ...]:
+        return tuple(known.id for known in catalogue.choices("image"))
+
+    @property
     def capabilities(self) -> Capabilities:
         traits = pipelines.traits(self._known.pipeline, self._folder())
         return Capabilities(max_seed=MAX_SEED, reference=traits.reference, moderated=traits.moderated)
@@ -53,7 +52,10 @@ class LocalGenerator(Generator):
     def draw(self, request: Request, task: Task, accepted: Callable[[str], None]) -> Drawn:
         from cmig_studio.local.downloads import download
 
-        recipe, sampling = request.recipe, self._sampling()
+        recipe = request.recipe
+        steps = int(self.number(STEPS)) if self.text(STEPS) else self._known.steps
+        guidance = self.number(GUIDANCE) if self.text(GUIDANCE) else self._known.guidance
+        side = int(self.number(SIDE)) if self.text(SIDE) else None
         download("image", self.settings, task)
         job = Draw(
             *self._models.place("image"),
@@ -62,9 +64,9 @@ class LocalGenerator(Generator):
             aspect=recipe.aspect or "1:1",
             seed=recipe.seed,
             reference=request.reference if self.capabilities.reference else None,
-            steps=sampling.steps,
-            guidance=sampling.guidance,
-            side=sampling.side,
+            steps=steps,
+            guidance=guidance,
+            side=side,
         )
         picture = self._models.run("image", job, task, tr("Drawing"))
         if picture is None:
@@ -109,12 +111,3 @@ class LocalGenerator(Generator):
             return self._models.model("image").folder
         except ModelUnavailable:
             return None
-
-    def _sampling(self) -> Sampling:
-        usual = {"steps": self._known.steps, "guidance": self._known.guidance}
-        chosen = {name: value.strip() for name, value in self.service.options.items() if value.strip()}
-        try:
-            return msgspec.convert(usual | chosen, Sampling, strict=False)
-        except msgspec.ValidationError as error:
-            message = tr("An option of the local generator is wrong: {cause}. Correct it in Settings.")
-            raise BadInput(message.format(cause=error)) from None

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
-from cmig_studio.core.errors import BadInput, ServiceError, ServiceFault
+from cmig_studio.core.errors import ServiceError, ServiceFault
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Recipe
 from cmig_studio.core.task import Task
-from cmig_studio.generators.base import Capabilities, Generator, Option
+from cmig_studio.generators.base import Capabilities, Generator
 from cmig_studio.generators.catalogue import Traits, listing
 from cmig_studio.services.endpoint import Endpoint
 from cmig_studio.services.faults import fault
@@ -106,20 +106,6 @@ class RemoteGenerator(Generator):
 
     def fault(self, kind: ServiceFault, said: str = "") -> ServiceError:
         return fault(self.endpoint, kind, said)
-
-    def text(self, option: Option) -> str:
-        return self.service.options.get(option.name, "").strip() or option.default
-
-    def number(self, option: Option) -> float:
-        low, high = option.limits
-        try:
-            value = (int if option.kind == "whole number" else float)(self.text(option).replace(",", "."))
-            if low <= value <= high:
-                return value
-        except ValueError:
-            pass
-        message = tr("“{option}” of {service} must be a number from {low} to {high}. Correct it in Settings.")
-        raise BadInput(message.format(option=option.label, service=self.label, low=low, high=high))
 
     def ready(self) -> str:
         """What Test Connection says of a service that has the model."""

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from cmig_studio.core.errors import ServiceError, StudioError
+from cmig_studio.core.errors import ModelUnavailable, ServiceError, StudioError
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Picture
 from cmig_studio.core.project import Metaphor
@@ -160,6 +160,8 @@ class Session(QObject):
         answers: dict[str, Callable[[], object]] = {tr("Retry"): failed.start}
         if isinstance(failed.error, ServiceError) and failed.error.fault in _FIXED_IN_SETTINGS:
             answers[tr("Settings")] = lambda: self.settings_wanted.emit(settings_page)
+        elif isinstance(failed.error, ModelUnavailable):
+            answers[tr("Models")] = lambda: self.settings_wanted.emit("models")
         return {**answers, tr("Dismiss"): lambda: self.studio.jobs.dismiss(failed)}
 
     def backlog(self) -> Backlog:

@@ -78,8 +78,8 @@ def installed(role: Role, settings: Settings) -> Installed:
     if found := _find(role, model):
         return found
     if is_hub_id(model):
-        message = tr("{model} is not downloaded. Get it under Models, or with: cmig-studio models download")
-        raise ModelUnavailable(message.format(model=model))
+        message = tr("{model} is not downloaded. Get it under Models, or with: {command}")
+        raise ModelUnavailable(message.format(model=model, command=f"cmig-studio models download {role}"))
     message = tr("The folder “{name}” holds no complete model of this kind. Choose another under Models.")
     raise ModelUnavailable(message.format(name=short_name(model)))
 

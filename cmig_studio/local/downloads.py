@@ -9,7 +9,7 @@ import hashlib
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
@@ -27,7 +27,13 @@ from cmig_studio.core.settings import Settings
 from cmig_studio.core.task import Task
 from cmig_studio.local.catalogue import Role, hub_folder, installed, is_hub_id, known, model_id, model_info
 from cmig_studio.local.layout import files_needed, marker
-from cmig_studio.services.downloads import ATTEMPTS, CHUNK_BYTES, SILENCE_SECONDS, unless_cancelled
+from cmig_studio.services.downloads import (
+    CHUNK_BYTES,
+    SILENCE_SECONDS,
+    report_bytes,
+    resume,
+    unless_cancelled,
+)
 
 LISTING_SECONDS = 15
 
@@ -109,10 +115,8 @@ def _download(role: Role, model: str, task: Task) -> None:
     if total - sum(file.bytes_here() for file in files) > shutil.disk_usage(folder.parent).free:
         raise OSError(errno.ENOSPC, "")
 
-    def report(within_file: int) -> None:
-        message = tr("Downloading {model}: {done} of {total} MB")
-        sizes = {"done": round((done + within_file) / 1e6), "total": round(total / 1e6)}
-        task.report((done + within_file) / total, message.format(model=model, **sizes))
+    def report(within_file: int, _of_file: int) -> None:
+        report_bytes(task, model, done + within_file, total)
 
     for file in files:
         if not file.path.exists():
@@ -131,34 +135,22 @@ def _locate(model: str, commit: str, name: str, elsewhere: str = "") -> _File:
     return _File(url, about.size, about.etag, path, folder / "blobs" / f"{about.etag}.part")
 
 
-def _fetch(file: _File, task: Task, report: Callable[[int], None]) -> None:
+def _fetch(file: _File, task: Task, report: Callable[[int, int], None]) -> None:
+    def ask(headers: dict[str, str]) -> requests.Response:
+        # requests drops the user's hub token when it is redirected to another host.
+        return requests.get(
+            file.url, headers=build_hf_headers() | headers, stream=True, timeout=SILENCE_SECONDS
+        )
+
     file.part.parent.mkdir(parents=True, exist_ok=True)
     file.part.touch()
-    failures = 0
-    while (before := file.bytes_here()) < file.size:
-        with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-            _fetch_rest(file, task, report)
-        failures += file.bytes_here() <= before
-        if failures == ATTEMPTS:
-            raise ConnectionError
+    if file.bytes_here() < file.size:
+        resume(ask, file.part, task, report, file.size)
     if not _is_intact(file, task):
         file.part.unlink()
         raise ModelUnavailable(tr("{file} was damaged on the way. Try again.").format(file=file.path.name))
     file.path.parent.mkdir(parents=True, exist_ok=True)
     file.part.replace(file.path)
-
-
-def _fetch_rest(file: _File, task: Task, report: Callable[[int], None]) -> None:
-    # requests drops the user's hub token when it is redirected to another host.
-    headers = {**build_hf_headers(), "Range": f"bytes={file.bytes_here()}-", "Accept-Encoding": "identity"}
-    ask = partial(requests.get, file.url, headers=headers, stream=True, timeout=SILENCE_SECONDS)
-    response = unless_cancelled(task, ask)
-    response.raise_for_status()
-    chunks = response.iter_content(CHUNK_BYTES)
-    with file.part.open("ab" if response.status_code == requests.codes.partial else "wb") as part:
-        while part.tell() <= file.size and (chunk := unless_cancelled(task, lambda: next(chunks, b""))):
-            part.write(chunk)
-            report(min(part.tell(), file.size))
 
 
 def _is_intact(file: _File, task: Task) -> bool:

@@ -18,6 +18,7 @@ from cmig_studio.core.task import Task
 from cmig_studio.services.endpoint import Endpoint, guard
 
 Value = TypeVar("Value")
+Ask = Callable[[dict[str, str]], requests.Response]
 
 SILENCE_SECONDS = 60
 CHUNK_BYTES = 2**18
@@ -32,10 +33,14 @@ def download(label: str, url: str, path: Path, settings: Settings, task: Task) -
         return
     guard(Endpoint(name="", label=label, url=url, local_only=settings.local_only), url)
     part = path.with_name(f"{path.name}.part")
+
+    def ask(headers: dict[str, str]) -> requests.Response:
+        return requests.get(url, headers=headers, stream=True, timeout=SILENCE_SECONDS, allow_redirects=False)
+
     try:
         with filelock.FileLock(path.with_name(f"{path.name}.lock"), timeout=0):
             part.touch()
-            _complete(label, url, part, task)
+            resume(ask, part, task, partial(report_bytes, task, label))
             part.replace(path)
     except filelock.Timeout:
         raise StorageError(tr("{name} is already being downloaded.").format(name=label)) from None
@@ -45,6 +50,11 @@ def download(label: str, url: str, path: Path, settings: Settings, task: Task) -
     except OSError as error:
         message = tr("{name} can't be saved: {cause}. Free some space and retry.")
         raise StorageError(message.format(name=label, cause=error.strerror)) from None
+
+
+def report_bytes(task: Task, name: str, done: int, total: int) -> None:
+    message = tr("Downloading {name}: {done} of {total} MB")
+    task.report(done / total, message.format(name=name, done=round(done / 1e6), total=round(total / 1e6)))
 
 
 def unless_cancelled(task: Task, wait: Callable[[], Value]) -> Value:
@@ -66,43 +76,38 @@ def unless_cancelled(task: Task, wait: Callable[[], Value]) -> Value:
     return future.result()
 
 
-def _complete(label: str, url: str, part: Path, task: Task) -> None:
+def resume(ask: Ask, part: Path, task: Task, report: Callable[[int, int], None], size: int = 0) -> None:
+    """Fetches what `part` lacks, again after each break that brought new bytes.
+
+    `ask` sends the GET with the headers that it is given. `report` gets the bytes so far and in all.
+    """
     furthest, failures = part.stat().st_size, 0
     while failures < ATTEMPTS:
         with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-            if _fetch_rest(label, url, part, task):
+            if _fetch_rest(ask, part, task, report, size):
                 return
         failures += part.stat().st_size <= furthest
         furthest = max(furthest, part.stat().st_size)
     raise requests.ConnectionError
 
 
-def _fetch_rest(label: str, url: str, part: Path, task: Task) -> bool:
+def _fetch_rest(ask: Ask, part: Path, task: Task, report: Callable[[int, int], None], size: int) -> bool:
     """Whether the file is now whole."""
     headers = {"Range": f"bytes={part.stat().st_size}-", "Accept-Encoding": "identity"}
-    response = unless_cancelled(
-        task,
-        partial(
-            requests.get, url, headers=headers, stream=True, timeout=SILENCE_SECONDS, allow_redirects=False
-        ),
-    )
-    size = _whole_size(response.headers)
+    response = unless_cancelled(task, partial(ask, headers))
+    if not size and not 0 < (size := _whole_size(response.headers)) <= MAX_DOWNLOAD_BYTES:
+        raise requests.HTTPError(response=response)
     if response.status_code == requests.codes.range_not_satisfiable:
         if size != part.stat().st_size:
             part.write_bytes(b"")
         return size == part.stat().st_size
-    if (
-        response.status_code not in (requests.codes.ok, requests.codes.partial)
-        or not 0 < size <= MAX_DOWNLOAD_BYTES
-    ):
-        raise requests.HTTPError
+    if response.status_code not in (requests.codes.ok, requests.codes.partial):
+        raise requests.HTTPError(response=response)
     chunks = response.iter_content(CHUNK_BYTES)
-    message = tr("Downloading {name}: {done} of {total} MB")
     with part.open("ab" if response.status_code == requests.codes.partial else "wb") as file:
         while file.tell() < size and (chunk := unless_cancelled(task, lambda: next(chunks, b""))):
             file.write(chunk)
-            megabytes = {"done": round(file.tell() / 1e6), "total": round(size / 1e6)}
-            task.report(min(1, file.tell() / size), message.format(name=label, **megabytes))
+            report(min(file.tell(), size), size)
         return file.tell() == size
 
 

@@ -92,5 +92,5 @@ def test_the_download_is_announced_and_can_be_forbidden(hub_cache):
 
 
 def test_a_bad_option_is_named(tmp_path):
-    with pytest.raises(BadInput, match="steps"):
+    with pytest.raises(BadInput, match="Steps"):
         draw(generator(tmp_path, steps="many"))
