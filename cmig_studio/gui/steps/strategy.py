@@ -57,12 +57,13 @@ class StrategySection(QWidget):
 
     def _refresh(self) -> None:
         reasoning = self._session.reasoning
+        # Quoted, the word needs no article, so the questions suit verbs, adjectives, plurals and mass nouns.
         source = head_of(reasoning.source)[:40] or tr("source")
         self.dependency.show_step(
-            tr("Does the idea need the {source}?").format(source=source), reasoning.dependency
+            tr("Does the idea need “{source}”?").format(source=source), reasoning.dependency
         )
         self.interference.show_step(
-            tr("Would a real {source} mislead?").format(source=source), reasoning.interference
+            tr("Would “{source}” mislead if shown?").format(source=source), reasoning.interference
         )
         rules = {
             "dominant": tr("High and low gives"),

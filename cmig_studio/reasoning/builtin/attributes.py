@@ -5,11 +5,12 @@ from cmig_studio.lexicon.english import be, capitalised, says
 from cmig_studio.lexicon.entries import Property
 from cmig_studio.lexicon.lookup import lexicon, realm_objection
 from cmig_studio.reasoning.builtin.candidates import (
+    LOOKS,
     MEANINGS,
     MODIFIED,
     STATED,
     Candidate,
-    are_alike,
+    are_twins,
     candidates,
     closeness,
     echo,
@@ -17,11 +18,15 @@ from cmig_studio.reasoning.builtin.candidates import (
     opposed,
 )
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.reasoning.builtin.repertoire import families
 
 FEWEST_LISTED, MOST_LISTED = 3, 6
-# A picture reads best with three qualities. A fourth has to belong with them.
+# A picture reads best with three qualities. A fourth has to add a meaning, or belong with them.
 FEWEST_KEPT, USUALLY_KEPT, MOST_KEPT = 2, 3, 4
-BELONGS, NEARLY_AS_SALIENT = 0.3, 22
+BELONGS, TELLING = 0.3, 70
+# What a removed attribute loses in salience for repeating a kept one.
+SAID_ALREADY = 0
+FACTS = (*LOOKS, "matter", "taste")
 
 
 def _impossible(name: str, known: Property, target: Domain) -> str | None:
@@ -72,32 +77,34 @@ def _objection(one: Candidate, pair: Pair, ahead: list[Candidate]) -> str | None
     return reason and f"{one.origin}, but {reason}"
 
 
-def _why_kept(one: Candidate, pair: Pair, is_first: bool) -> str:
+def _why_kept(one: Candidate, pair: Pair, earlier: list[Candidate]) -> str:
     target, known = pair.target, lexicon().nearest_property(one.name)
     subject, is_ = target.mention, be(target.mention)
-    if one.salience >= MODIFIED - 5:
-        return f"{one.origin}, and that is the point about {subject}"
+    family = families().get(known.name) if known else None
+    if twin := next(
+        (other.name for other in earlier if family and families().get(other.name) is family), None
+    ):
+        return f"{one.origin}, which backs up the picture of {subject} as {twin}"
     if contrary := next((name for name in foremost(target, 9) if opposed(name, one.name)), None):
         return f"{one.origin}, which overturns the usual idea of {subject} as {contrary}"
+    if family and not (known and known.aspect in LOOKS and target.realm in ("object", "substance", "plant")):
+        return f"{one.origin}; for {subject}, that means {family.point}"
     if own := echo(one.name, target):
         return f"{one.origin}, " + (
             f"and so {is_} {subject}" if own == one.name else f"much as {subject} {is_} {own}"
         )
-    if is_first:
-        return f"{one.origin} before all else, and that is the main claim about {subject}"
-    if known and not target.is_abstract:
-        return f"{one.origin}, and on {subject} it shows: {known.cue(target.form)}"
-    return f"{one.origin}, and {subject} can be {one.name} in much the same way"
+    if known:
+        return f"{one.origin}, and a picture of {subject} can show it: {known.cue(target.form)}"
+    return f"{one.origin}, and that is the point about {subject}"
 
 
 def _why_spare(one: Candidate, pair: Pair, kept: list[Candidate]) -> str:
-    known, subject = lexicon().property(one.name), pair.target.mention
-    others = filter(None, (lexicon().property(other.name) for other in kept))
-    if twin := next((other.name for other in others if known and are_alike(known, other)), None):
+    subject = pair.target.mention
+    if twin := _twin(one, kept):
         return f"{one.origin} too, but on {subject} that would look the same as {twin}"
-    if one.is_plain:
+    if one.is_plain or not kept:
         return f"{one.origin}, but that is a plain fact, and not why {subject} {be(subject)} compared to it"
-    return f"{one.origin} too, but that matters less for {subject}, and a picture holds only a few ideas"
+    return f"{one.origin} too, but the point is that {subject} {be(subject)} {kept[0].name}"
 
 
 def _is_in_imagery(one: Candidate, pair: Pair) -> bool:
@@ -116,21 +123,42 @@ def _is_in_imagery(one: Candidate, pair: Pair) -> bool:
     )
 
 
+def _twin(one: Candidate, others: list[Candidate]) -> str | None:
+    return next((other.name for other in others if are_twins(one.name, other.name)), None)
+
+
 def _choose(fitting: list[Candidate], pair: Pair) -> list[Candidate]:
+    """The most salient attributes that each make a point of their own."""
     # A plain likeness suits a visible thing. A person or an idea is compared for what the source means.
     wants_meaning = pair.target.is_abstract or (pair.target.realm == "person" and not pair.doing)
     ordered = sorted(fitting, key=lambda one: one.is_plain and wants_meaning)
-    kept = ordered[:FEWEST_KEPT] + [
-        one for one in ordered[FEWEST_KEPT:USUALLY_KEPT] if not (one.is_plain and wants_meaning)
-    ]
-    company = [*(one.name for one in kept), *foremost(pair.target, 5)]
-    for one in ordered[USUALLY_KEPT:MOST_KEPT]:
-        is_stated = one.salience >= MODIFIED - 5
-        is_close = (
-            kept[0].salience - one.salience < NEARLY_AS_SALIENT and closeness(one.name, company) >= BELONGS
-        )
-        kept += [one] if is_stated or (is_close and not one.is_plain) else []
-    return kept
+    kept: list[Candidate] = []
+    for one in ordered:
+        is_telling = not (one.is_plain and wants_meaning)
+        if len(kept) == USUALLY_KEPT:
+            is_telling = one.salience >= MODIFIED - 5 or _adds_a_point(one, kept, pair)
+        is_wanted = len(kept) < FEWEST_KEPT or (len(kept) < MOST_KEPT and is_telling)
+        if one.salience >= STATED or (is_wanted and not _twin(one, kept)):
+            kept.append(one)
+    twins = [one for one in ordered if one not in kept]
+    return (kept + twins[: max(0, FEWEST_KEPT - len(kept))])[:MOST_KEPT]
+
+
+def _adds_a_point(one: Candidate, kept: list[Candidate], pair: Pair) -> bool:
+    known = lexicon().property(one.name)
+    if one.is_plain or known is None or one.salience < TELLING:
+        return False
+    company = [*(other.name for other in kept), *foremost(pair.target, 5)]
+    return known.aspect in (*MEANINGS, "force") or closeness(one.name, company) >= BELONGS
+
+
+def _shown_as_removed(
+    others: list[Candidate], refused: list[Candidate], kept: list[Candidate]
+) -> list[Candidate]:
+    """A plain fact that does not carry over comes first, so that the list shows the filter at work."""
+    facts = [one for one in refused if (known := lexicon().property(one.name)) and known.aspect in FACTS]
+    rest = sorted(others, key=lambda one: -one.salience + SAID_ALREADY * bool(_twin(one, kept)))
+    return list(dict.fromkeys((facts or refused)[:1] + rest))
 
 
 def attributes(pair: Pair, meant: tuple[str, ...] = ()) -> tuple[Attribute, ...]:
@@ -140,7 +168,7 @@ def attributes(pair: Pair, meant: tuple[str, ...] = ()) -> tuple[Attribute, ...]
     for one in offered:
         objections[one] = _objection(one, pair, [other for other, why in objections.items() if not why])
     kept = _choose([one for one in offered if not objections[one]], pair)
-    reasons = {one: _why_kept(one, pair, one is kept[0]) for one in kept}
+    reasons = {one: _why_kept(one, pair, kept[:place]) for place, one in enumerate(kept)}
     # A metaphor exists to say the unsayable: if too little fits plainly, the strongest fit as images.
     for one in [one for one in offered if objections[one] and not one.denial][
         : max(0, FEWEST_KEPT - len(kept))
@@ -151,9 +179,8 @@ def attributes(pair: Pair, meant: tuple[str, ...] = ()) -> tuple[Attribute, ...]
     # A removed attribute bars its word from the prompts, so a minor one mustn't cost the source its look.
     harmless = [one for one in others if one in offered[:3] or not _is_in_imagery(one, pair)]
     others = harmless if len(reasons) + len(harmless) >= FEWEST_LISTED else others
-    # The list always shows the filter at work, if anything was filtered.
-    refused = [one for one in others if objections[one]][:1]
-    listed = list(dict.fromkeys(refused + others))[: MOST_LISTED - len(reasons)]
+    refused = [one for one in others if objections[one]]
+    listed = _shown_as_removed(others, refused, kept)[: MOST_LISTED - len(reasons)]
     removed = {one: objections[one] or _why_spare(one, pair, kept) for one in offered if one in listed}
     return tuple(
         Attribute(one.name, one in reasons, f"{capitalised(why)}.")

@@ -1,77 +1,142 @@
-"""Chooses the clause that makes each attribute visible on the subject."""
+"""Chooses the clause that makes each attribute visible on the subject, and belongs in its scene."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
-from cmig_studio.core.strategy import Strategy
 from cmig_studio.lexicon.english import stems
-from cmig_studio.lexicon.entries import Form, Property
-from cmig_studio.reasoning.builtin.candidates import closeness, foremost
+from cmig_studio.lexicon.entries import Property
 from cmig_studio.reasoning.builtin.imagery import Censor, rotated, short_name
 from cmig_studio.reasoning.builtin.pair import Domain
 from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED
-from cmig_studio.reasoning.builtin.repertoire import staging
+from cmig_studio.reasoning.builtin.repertoire import families, staging
 
-HUMAN_ONLY = re.compile(r"\b(hands?|fingers?|arms?|fists?|palms?|sleeves?|cloth\w*|smile|lips|knuckles)\b")
-POSE = re.compile(r"\b(lies|sits|kneels|steps?|strides?|feet|legs|limbs|crouch\w*|leaps|whirls)\b")
-DAY = re.compile(r"daylight|sunli|\bnoon")
-NIGHT = re.compile(r"night\b|moonlit|\bdark|\bdim\b")
-ONE_BODY = re.compile(r"\bthe (body|face|head|chest|torso|mouth|jaw|back)\b")
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(words.split())})(?:e?s)?\b", re.IGNORECASE)
+
+
+HANDS = _any_of("hand finger arm fist palm knuckle elbow")
+EYES = _any_of("eye eyelid eyebrow gaze stare glance pupil")
+BODY = _any_of("face shoulder neck knee cheek collar clothes hair eye pupil breath chin glance")
+HUMAN_ONLY = _any_of(
+    r"hand finger arm fist palm sleeve cloth\w* smile lip knuckle hem button chin heel cheek"
+)
+POSE = _any_of(r"lies sits kneels step stride feet legs limbs crouch\w* leaps whirls stance heel knee body")
+DRESS = _any_of("clothes hem shoulder button posture frame elbow")
+COMPANY = _any_of("others bystander passers-by onlooker people everyone someone listener rival figures queue")
+INDOORS = _any_of(
+    r"\w*room office desk table bed kitchen hall corridor sofa shelf counter ward shop supermarket flat "
+    "studio keyboard mantelpiece windowsill lamp ceiling library covers duvet chair armchair stage lab cafe "
+    "train bus classroom hospital wardrobe mirror doorway rug carpet restaurant bar gallery workshop"
+)
+WATER = _any_of("ocean sea water river lake wave flood tide underwater swamp whirlpool")
+OUTDOORS = _any_of(
+    r"sky cloud bird street horizon mile weather weed sun wind storey awning barrier furrow stump"
+)
+# A cue that matches the first would contradict a scene that matches the second.
+CLASHES = (
+    (
+        re.compile(r"daylight|sunli|\bnoon|of (the )?day|morning|early light"),
+        _any_of(r"\w*night moonlit dusk"),
+    ),
+    (OUTDOORS, INDOORS),
+    (_any_of("floor room wall ceiling dust cobweb footprint paper crack"), WATER),
+    (HANDS, _any_of(r"hand arm holding clutching carrying gripping biting clasping cradling hugging")),
+    (EYES, _any_of(r"asleep sleeper sleeping face.down head.in.hands closed hooded masked")),
+    (COMPANY, _any_of(r"alone lone empty deserted bed covers duvet midnight solitary")),
+    (_any_of("alone empty only.company bare"), _any_of("crowd crowded queue packed busy party")),
+    (POSE, _any_of(r"sit sitting lie lying slumped curled kneel kneeling seated perched")),
+)
+# A cue about a face or about light belongs in any scene; one that brings props may not.
+PORTABLE = re.compile(rf"{BODY.pattern}|{EYES.pattern}|light|shadow|\bair\b|colour|glow|jaw|brow|mouth|smile")
+ONE_BODY = re.compile(r"\bthe (?:whole )?(body|face|head|chest|torso|mouth|jaw|back|chin|brow|neck|throat)\b")
 THE_FORM = re.compile(r"\bthe ((?:[\w-]+ )?)form\b")
 # What a face or a posture can act out.
 ACTED = ("character", "feeling", "motion")
-_OPPOSED = (
-    ("huge", "tiny"),
-    ("speed", "slow"),
-    ("glow", "dark"),
-    ("rise", "fall"),
-    ("order", "chaos"),
-    ("heat", "cold"),
-)
-CONTRARY = {one: other for pair in _OPPOSED for one, other in (pair, pair[::-1])}
+CLASH, ECHO, REPEAT, PROPS, STAGED = 6, 3, 2, 1, 3
+# A cue this much at odds with its scene is left out, unless it is all that an attribute has.
+JARRING = 4
 
 
-def _telling(text: str) -> set[str]:
-    return {*stems(" ".join(word for word in text.lower().split() if word not in CLOSED))}
-
-
-def agrees(clause: str, opening: str, earlier: list[str]) -> bool:
-    """Whether a clause neither brings daylight into a night scene nor repeats an earlier one."""
-    repeats = any(len(_telling(clause) & _telling(other)) >= 2 for other in earlier)
-    return not repeats and not (DAY.search(clause.lower()) and NIGHT.search(opening))
+@lru_cache(maxsize=2048)
+def telling(text: str) -> frozenset[str]:
+    return frozenset(stems(" ".join(word for word in re.findall(r"\w+", text.lower()) if word not in CLOSED)))
 
 
 class Cues:
-    def __init__(self, target: Domain, subject: str, censor: Censor, turn: int) -> None:
-        self._target, self._censor, self._turn = target, censor, turn
+    """`echoes` are stems to avoid: they recall a source that is left out, or a mood that is not meant."""
+
+    def __init__(
+        self, target: Domain, subject: str, opening: str, censor: Censor, echoes: frozenset[str]
+    ) -> None:
+        self._target, self._censor, self._echoes, self._opening = target, censor, echoes, opening
         self.it, self._is_one = short_name(target, subject)
+        self._floor = "surface" if WATER.search(opening) else "floor" if INDOORS.search(opening) else "ground"
+        self._clashing = [cue for cue, scene in CLASHES if scene.search(opening)]
 
-    def _cue(self, known: Property, form: Form) -> str:
-        cue = known.cue(form)
+    def _written(self, known: Property) -> Sequence[str]:
+        target, family = self._target, families().get(known.name)
+        own = known.cue(target.form)
+        # The person stands for living with it: a debt is crushing, and the debtor is not.
+        is_felt = target.is_abstract and not (target.kind == "institution" and known.aspect in ACTED)
+        if target.form in ("person", "people") and is_felt:
+            return family.felt if family else [own] if known.aspect == "feeling" else [known.place]
+        if family is None:
+            return [own]
+        if target.form == "place":
+            return [*family.place, own, *(cue for cue in family.felt if not BODY.search(cue))]
+        return [*(family.object if target.form in ("object", "abstraction") else family.person), own]
+
+    def _fitted(self, cue: str) -> str:
+        form = self._target.form
+        is_unfit = (form == "animal" and HUMAN_ONLY.search(cue)) or (
+            self._target.kind == "body" and form == "person" and (POSE.search(cue) or DRESS.search(cue))
+        )
+        if is_unfit or (form == "place" and "{floor}" in cue):
+            return ""
         if form == "people":
-            return ONE_BODY.sub(r"each \1", cue)
-        if form == "object" and self._is_one:
-            return THE_FORM.sub(lambda found: self.it.replace(" ", f" {found[1]}", 1), cue)
-        return "" if form == "animal" and HUMAN_ONLY.search(cue) else cue
+            cue = ONE_BODY.sub(r"each \1", cue)
+        elif THE_FORM.search(cue) and not self._is_one:
+            return ""
+        elif form == "object":
+            cue = THE_FORM.sub(lambda found: "{it}" if not found[1] else found[0], cue)
+        return cue.format(it=self.it, floor=self._floor)
 
-    def staged(self, known: Property) -> list[str]:
-        """Ways to carry the property in the composition of the whole frame."""
-        shows = rotated(staging().treatments[known.treatment].shows, self._turn)
-        return self._censor.usable(show.format(it=self.it) for show in shows)
+    def with_pronouns(self, clauses: list[str]) -> list[str]:
+        """The clauses, with a thing or a group named once and not in every line."""
+        if self._target.form == "person":
+            return clauses
+        pronoun = "it" if self._is_one and self._target.form != "people" else "them"
+        again = re.compile(rf"(?<=\w ){re.escape(self.it)}\b(?! \w+s\b|'| is| has| used)")
+        shortened = [
+            again.sub(pronoun, one) if self.it in before and not re.search(r"\b(its?|their)\b", one) else one
+            for before, one in zip(["", *clauses], clauses, strict=False)
+        ]
+        owner = "its" if pronoun == "it" else "their"
+        return [re.sub(rf"\bthe (\w+(?: \w+)?) of {pronoun}\b", rf"{owner} \1", one) for one in shortened]
 
-    def signs(self, known: Property, strategy: Strategy, place: int) -> list[str]:
-        """Every clause that could show the property, the best first."""
-        target = self._target
-        forms: list[Form] = [target.form]
-        is_own = known.aspect in ACTED and closeness(known.name, foremost(target, 5)) == 1
-        is_suffered = not is_own or known.treatment in ("pressure", "menace", "huge", "trap")
-        if target.form in ("person", "people") and target.is_abstract and is_suffered:
-            # The person stands for living with it: a debt is crushing, and the debtor is not.
-            forms = ["place"]
-        elif strategy == "omission" and place == 1 and known.aspect in ("feeling", "light", "state", "time"):
-            # With the source gone, the setting takes on some of its work.
-            forms.insert(0, "place")
-        cues = [cue for form in forms if (cue := self._cue(known, form))]
-        # The scene and the first cue have already posed the subject, and a face has no limbs to pose.
-        if place or target.kind == "body":
-            cues = [cue for cue in cues if not POSE.search(cue)]
-        return [*self._censor.usable(cues), *self.staged(known)]
+    def discord(self, cue: str, said: Sequence[str]) -> int:
+        """How badly a clause sits with the scene and with the clauses before it."""
+        words, earlier = telling(cue) - telling(self.it), " ".join(said)
+        repeats = len(words & telling(earlier)) + sum(
+            bool(part.search(cue) and part.search(earlier)) for part in (EYES, HANDS, COMPANY)
+        )
+        return (
+            CLASH * sum(bool(pattern.search(cue)) for pattern in self._clashing)
+            + ECHO * len(words & self._echoes)
+            + REPEAT * repeats
+            + max(0, len(words & telling(self._opening)) - 1)
+            + (not PORTABLE.search(cue) and self.it not in cue) * PROPS
+            + (self.it in cue) * earlier.count(self.it)
+        )
+
+    def best(self, known: Property, said: Sequence[str], turn: int) -> tuple[int, str] | None:
+        """The clause that suits best, after its discord. Equals take turns, so that prompts differ."""
+        shows = rotated(staging().treatments[known.treatment].shows, turn)
+        offered = [(0, cue) for cue in rotated(self._written(known), turn)] + [(STAGED, cue) for cue in shows]
+        fitted = [(cost, text) for cost, cue in offered if (text := self._fitted(cue)) and text not in said]
+        ranked = sorted(
+            ((cost + self.discord(cue, said), cue) for cost, cue in fitted), key=lambda one: one[0]
+        )
+        return next((one for one in ranked if self._censor.allows(one[1])), None)

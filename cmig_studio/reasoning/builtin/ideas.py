@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Idea
-from cmig_studio.lexicon.english import be, capitalised, listed, says, word_set
+from cmig_studio.lexicon.english import be, capitalised, head_of, listed, says, word_set
 from cmig_studio.lexicon.entries import Concept, Kind
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.metcl.catalogue import conventional
@@ -21,9 +21,12 @@ SOURCE_WORLDS = word_set("animal plant weather place building machine vehicle ob
 # A source means its first few properties; the rest only describe it.
 WEIGHT_BY_RANK = (0.4, 0.3, 0.2, 0.1)
 # What each further idea is worth, from one world or making one point.
-SAME_WORLD, SAME_POINT = 0.7, 0.88
+SAME_WORLD, SAME_POINT = 0.8, 0.92
 # A theme that only the topic's properties suggest has to be this well supported.
 LEAST_THEME = 0.3
+# What a theme is worth if it is only the field of the brief, and an image that only shares its properties.
+FIELD, UNWRITTEN = 0.8, 0.15
+MISCAST = 0.25
 SHORTLIST = 120
 
 
@@ -33,15 +36,19 @@ class Proposal(NamedTuple):
     why: str
     # The theme or the property that it speaks to.
     point: str
+    is_cliche: bool = False
 
 
 def _from_themes(topic: Topic) -> Iterator[Proposal]:
     for name, theme in themes().items():
         named = sum(topic.words.get(word, 0) for word in theme.words.split())
         implied = sum(topic.wanted.get(word, 0) for word in theme.properties.split())
-        if (support := min(named, 1.5) + 0.4 * min(implied, 1.5)) >= LEAST_THEME:
+        support = (min(named, 1.5) + 0.4 * min(implied, 1.5)) * (FIELD if theme.field else 1)
+        support *= MISCAST if theme.cause and topic.target.realm == "person" else 1
+        if support >= LEAST_THEME or not theme.words:
             for place, (image, why) in enumerate(theme.images.items()):
-                yield Proposal(support**1.5 - place / 100, image, why, name)
+                aptness = max(support, LEAST_THEME) ** 1.5 * (1 - place / 100)
+                yield Proposal(aptness, image, why, name, image in theme.cliches)
 
 
 def _from_lexicon(topic: Topic) -> Iterator[Proposal]:
@@ -55,12 +62,15 @@ def _from_lexicon(topic: Topic) -> Iterator[Proposal]:
     for concept in lexicon().concepts.values():
         names = list(concept.typical)[: len(WEIGHT_BY_RANK)]
         points = [name for name in names if name in topic.wanted]
-        if concept.kind in SOURCE_WORLDS and concept.pictogram and names[0] in points:
+        is_apt = (
+            names[0] in points and len(points) > 1 and " " not in concept.name and concept.name[-1] != "s"
+        )
+        if concept.kind in SOURCE_WORLDS and concept.pictogram and is_apt:
             aptness = sum(
                 weight * fit.get(name, 0) for name, weight in zip(names, WEIGHT_BY_RANK, strict=True)
             )
             why = capitalised(f"{listed(points[:2])}: {concept.gist}.")
-            yield Proposal(0.8 * aptness, domain(concept.name).mention, why, names[0])
+            yield Proposal(UNWRITTEN * aptness, domain(concept.name).mention, why, names[0])
 
 
 def _is_literal(target: Domain, source: Concept) -> bool:
@@ -72,15 +82,16 @@ def _is_literal(target: Domain, source: Concept) -> bool:
     return appears(source.name, target.concept) or appears(target.name, source)
 
 
-def _idea(target: Domain, proposal: Proposal) -> Idea | None:
+def _idea(topic: Topic, proposal: Proposal) -> Idea | None:
     """The idea, if the reasoner reads its sentence as it is meant."""
+    target = topic.target
     for link in ("", " like"):
-        text = capitalised(f"{target.mention} {be(target.mention)}{link} {proposal.image}")
-        figure = next((one for one in figures(text)[:1] if one.target.lower() == target.name.lower()), None)
+        text = capitalised(f"{topic.called} {be(topic.called)}{link} {proposal.image}")
+        figure = next((one for one in figures(text)[:1] if head_of(one.target) == head_of(target.name)), None)
         source = domain(figure.source).concept if figure else None
         if figure and source and not _is_literal(target, source):
             name = target.concept.name if target.concept else target.name
-            is_cliche = figure.idiom is not None or conventional(name, source.name) is not None
+            is_cliche = proposal.is_cliche or bool(figure.idiom or conventional(name, source.name))
             return Idea(text, figure.target, figure.source, proposal.why, is_cliche)
     return None
 
@@ -103,7 +114,7 @@ def ideas(text: str, count: int) -> list[Idea]:
         proposals.remove(best)
         source = sources[best]
         name = source.concept.name if source.concept else source.name
-        if name not in found and (idea := _idea(topic.target, best)):
+        if name not in found and (idea := _idea(topic, best)):
             found[name] = idea
             worlds[source.kind] += 1
             points[best.point] += 1

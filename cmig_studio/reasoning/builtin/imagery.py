@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense, senses
-from cmig_studio.lexicon.english import DETERMINERS, head_of, indefinite, is_plural, says
+from cmig_studio.lexicon.english import head_of, indefinite, is_plural, says, word_set
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
 from cmig_studio.reasoning.builtin.repertoire import staging
@@ -17,6 +17,7 @@ STAND_INS = {
     "object": "a single sculptural form",
 }  # fmt: skip
 SAME_AS_PARTICIPLE = ("split", "cut", "set", "shut", "spread", "cast")
+GATHERINGS = word_set("row line pair stack heap pile cluster mass")
 FRAME = "we see "
 
 
@@ -77,7 +78,7 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
     if is_plural(domain.name) and not domain.modifiers and domain.how == "synonym":
         return phrase
     if domain.modifiers or domain.how == "nearest" or (concept.form == "people" and not domain.is_abstract):
-        return phrase if domain.is_abstract and not domain.modifiers else domain.mention
+        return phrase if domain.is_abstract else domain.mention
     return with_articles(own.sub(lambda _: domain.name, phrase, count=1))
 
 
@@ -87,25 +88,25 @@ def subject_of(target: Domain, censor: Censor) -> str:
     return next(iter(censor.usable([*own, *stand_ins])), target.mention)
 
 
-def lead_of(pair: Pair, subject: str) -> str:
-    """The opening words. An emblem is introduced by the thing that it stands for."""
+def theme_of(pair: Pair, subject: str) -> str:
+    """What an emblem stands for, to head its prompt."""
     target = pair.target
-    if not target.is_abstract or says(subject, target.name):
-        return subject
-    name = re.sub("^an? ", "the ", target.mention)
-    typed = pair.figure.target_text if pair.figure and pair.figure.target == target.name else None
-    if name == target.name and typed and typed.split()[0].lower() in DETERMINERS and target.kind != "feeling":
-        name = f"the {name}"
-    return f"{name}, {('pictured', 'shown')[pair.pick(2, 'lead')]} as {subject}"
+    if not target.is_abstract or says(subject, target.name) or target.name == "situation":
+        return ""
+    return re.sub("^an? ", "the ", target.mention)
 
 
 def short_name(target: Domain, subject: str) -> tuple[str, bool]:
     """How later sentences refer to the subject, as in "the hourglass", and whether that is one thing."""
     sentence = noun_phrase(subject)
-    if target.form == "people":
-        return "the figures", False
-    if len(sentence.phrases) < 2 or (target.form == "person" and target.is_abstract):
+    if target.form == "people" and (target.is_abstract or " and " in subject or len(sentence.phrases) < 2):
+        return "the pair" if re.match(r"two |a couple", subject) else "the group", False
+    if len(sentence.phrases) < 2:
         return "the figure" if target.form == "person" else "the subject", True
+    if target.form == "person" and target.is_abstract:
+        nouns = (sentence.words[at] for at in sentence.where("N") if sentence.tag(at + 1) != "N")
+        who = (word for word in nouns if (noun := sense(word, "n")) and noun.sorts[0] == "person")
+        return f"the {next(who, 'figure')}", True
     # "A pink, folded brain" has no noun before "brain", whatever the tagger makes of "pink".
     heads = [span.head for span in sentence.phrases[1:]]
     heads.sort(key=lambda at: not says(sentence.words[at], head_of(target.name)))
@@ -119,8 +120,8 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
     head -= is_participle and sentence.tags[head - 1] in "NS"
     if subject == target.name and subject[:1].isupper():
         return subject, True
-    if sentence.base(head) in PARTITIVES and (whole := sentence.thing_from(head)):
-        head = whole.head
+    if sentence.word(head + 1) == "of" and sentence.base(head) in PARTITIVES | GATHERINGS:
+        head = next((span.head for span in sentence.phrases if span.head > head), head)
     return f"the {sentence.quote(Span(head, head + 1))}", sentence.tags[head] != "S"
 
 
@@ -129,10 +130,12 @@ def scenes_of(pair: Pair, censor: Censor) -> list[str]:
     target = pair.target
     own = list(target.concept.scenes) if target.concept else []
     if pair.doing:
-        stages = ("against a plain, dark ground", "filling most of the frame", "seen from close by")
-        own = [f"caught in the act of {pair.doing}, {stage}" for stage in stages]
+        doings, verb = staging().doings, sense(pair.doing, "v")
+        keys = (pair.doing, verb.sorts[0] if verb else "", "any")
+        stages = next(doings[key] for key in keys if key in doings)
+        own = [f"{pair.doing} {stage}" for stage in stages]
     elif target.concept and target.form != "place":
-        own.append(f"against a backdrop of {target.concept.world}")
+        own.append(f"set against {target.concept.world}")
     usable = censor.usable(own)
     return (
         usable
@@ -142,13 +145,18 @@ def scenes_of(pair: Pair, censor: Censor) -> list[str]:
 
 
 def source_slots(pair: Pair, censor: Censor, take: int) -> dict[str, str]:
-    """What the source lends, by the names that the devices use. What the censor refuses is missing."""
+    """What the two lend, by the names that the devices use. What the censor refuses is missing."""
     source = pair.source
     slots = {"name": source.name, "source": source.mention, "figure": source.mention}
+    owners = [*([] if pair.target.how == "nearest" else [pair.target.concept]), source.concept]
+    stuffs = [part for one in owners if one for part in (one.material, *one.material.split(" and ")[:1])]
+    if stuff := next(iter(censor.usable([pair.target.name] if pair.role == "measure" else stuffs)), None):
+        slots["stuff"] = stuff
     if pair.idiom:
         own = {"figure": pair.idiom.figure, "trace": pair.idiom.trace}
         return slots | {name: cleaned for name, phrase in own.items() if (cleaned := censor.cleaned(phrase))}
     if concept := source.concept:
+        slots |= {"material": source.name} if source.kind == "substance" else {}
         lent = {
             "figure": _in_own_words(concept.figure, source),
             "material": concept.material,
@@ -158,5 +166,7 @@ def source_slots(pair: Pair, censor: Censor, take: int) -> dict[str, str]:
         for name, phrases in (("part", concept.parts), ("trace", concept.traces)):
             usable = rotated(censor.usable(phrases), take)
             slots |= {name: usable[0]} if usable else {}
-            slots |= {f"{name}s": " and ".join(usable)} if len(usable) > 1 else {}
+            slots |= (
+                {f"{name}s": " and ".join(usable)} if len(usable) > 1 or (usable and name == "part") else {}
+            )
     return slots

@@ -42,7 +42,7 @@ def dependency(pair: Pair, kept: Sequence[str]) -> Judgement:
     if not kept:
         reason = f"with no attribute to carry it, the idea reaches {target} only through {source}"
     elif pair.target.is_abstract:
-        reason = f"{target} can't be seen directly, so only {source} can show it as {qualities}"
+        reason = f"the eye has no way to see {target} as {qualities} unless {source} supplies the shape"
     elif pair.idiom:
         reason = f"the saying is known by its image; without {source}, this is only {target}"
     elif pair.figure and pair.figure.is_measure:
@@ -74,7 +74,7 @@ def _gets_in_the_way(pair: Pair, kept: Sequence[str]) -> Iterator[str]:
     is_insult = harsh and harsh.treatment not in ("menace", "sharp") and harsh.aspect != "time"
     if is_insult and target.realm == "person" and source.kind in ("animal", "food"):
         yield f"{it} drawn as {other} would be a cheap caricature, when the point is being {kept[0]}"
-    if source.kind == "action" and (harsh or grim) and target.form in ("person", "people"):
+    if source.kind == "action" and (harsh or grim) and target.realm == "person":
         yield f"shown literally, {other} would look like a real emergency, not a remark on {it}"
     is_kitchen_word = source.kind in ("action", "quality") and _with_aspect(foremost(source, 9), ("taste",))
     if is_kitchen_word and target.is_abstract:
@@ -88,7 +88,7 @@ def interference(pair: Pair, kept: Sequence[str]) -> Judgement:
     if pair.source.concept is None:
         reason = f"nothing is known about {source} that would clash with {target}"
     elif pair.target.is_abstract:
-        reason = f"nobody would mistake {source} for {target}, so it reads as a symbol"
+        reason = f"a picture about {target} can show {source} outright; nobody will take it literally"
     else:
         reason = f"{source} {be(source)} so far from {target} that the mix reads as deliberate"
     return _judgement("low", reason)

@@ -11,6 +11,9 @@ from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
 
 OWNER = re.compile(r"(?:\S+ ){0,2}\S+(?:['’]s|s['’]) ")
+# What a verb leaves its object as, rather than what the doing is like.
+RESULTS = ("calm", "cold", "hidden", "chaos", "fade")
+FORCES = ("huge", "menace", "pressure", "trap", "sharp", "shield")
 SUBJECT_PRONOUNS = {
     "i": "I am", "me": "I am", "you": "you are", "he": "he is", "him": "he is", "she": "she is",
     "her": "she is", "we": "we are", "us": "we are", "they": "they are", "them": "they are", "it": "it is",
@@ -34,7 +37,14 @@ def _subject(pair: Pair) -> str:
             subject = f"{first} {pair.target.name}"
     if figure and figure.path:
         return f"the way {figure.path} {subject} is"
-    return f"what happens to {subject} is" if figure and figure.acted_on else _with_verb(subject)
+    own = pair.source.concept
+    lead = lexicon().property(next(iter(own.typical))) if own else None
+    is_result = lead is not None and lead.treatment in RESULTS
+    return (
+        f"what happens to {subject} is"
+        if figure and figure.acted_on and not is_result
+        else _with_verb(subject)
+    )
 
 
 def _gist(pair: Pair, kept: list[str]) -> str:
@@ -75,7 +85,11 @@ def meaning(pair: Pair) -> str:
         ]
     )
     if pair.patient and pair.target.realm != "person":
-        qualities += f" in {'their' if subject.endswith('are') else 'its'} effect on {pair.patient.mention}"
+        effect = f"in {'their' if subject.endswith('are') else 'its'} effect on {pair.patient.mention}"
+        # Many verbs are glossed from the side of whatever undergoes them, which is not the target's here.
+        if lead is None or lead.treatment not in FORCES:
+            return capitalised(f"{subject} {qualities} {effect}.")
+        qualities += f" {effect}"
     if figure and figure.doer:
         return capitalised(f"{subject} {qualities}, so that {_with_verb(figure.doer)} {gist}.")
     is_participle = gist.partition(" ")[0].endswith("ing")

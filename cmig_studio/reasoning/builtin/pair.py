@@ -23,6 +23,7 @@ from cmig_studio.reasoning.builtin.parsing.figure import Figure
 from cmig_studio.reasoning.builtin.parsing.parse import figures
 from cmig_studio.reasoning.builtin.parsing.sentence import NAMES_TOO
 from cmig_studio.reasoning.builtin.parsing.vividness import is_coined
+from cmig_studio.reasoning.builtin.repertoire import Role
 
 FORM_OF_REALM: dict[Realm, Form] = {
     "person": "person", "animal": "animal", "plant": "object", "object": "object", "substance": "object",
@@ -132,12 +133,24 @@ class Pair(Struct, frozen=True):
 
     @property
     def patient(self) -> Domain | None:
-        """What the target does harm to, in a sentence such as "taxes strangle small firms"."""
-        figure, action = self.figure, self.source.concept
-        lead = lexicon().property(next(iter(action.typical))) if action else None
-        if figure and figure.patient and figure.target == self.target.name and lead and lead.tone == "bad":
-            return domain(figure.patient)
-        return None
+        """What the target acts on, in a sentence such as "taxes strangle small firms"."""
+        figure = self.figure
+        return (
+            domain(figure.patient)
+            if figure and figure.patient and figure.target == self.target.name
+            else None
+        )
+
+    @property
+    def role(self) -> Role:
+        figure = self.figure
+        if figure is None or not (figure.idiom or figure.is_measure or figure.is_verb):
+            return "likeness"
+        if not figure.is_verb or figure.idiom:
+            return "saying" if figure.idiom else "measure"
+        if figure.doer or figure.acted_on:
+            return "surrounds" if figure.doer else "undergoes"
+        return "acts-on" if self.patient else "acts"
 
     def pick(self, count: int, salt: str = "") -> int:
         """A choice that varies from one metaphor to the next, and never between runs."""

@@ -1,48 +1,30 @@
-"""Composes a prompt: an opening scene, a visible cue for each attribute, then light and colour."""
+"""Composes a prompt: an opening scene, a visible cue for each attribute, then view, light and colour."""
 
 import re
+from collections.abc import Iterator
+from itertools import product
+
+from msgspec.structs import replace
 
 from cmig_studio.core.reasoning import Phrase, Prompt, Reasoning
 from cmig_studio.core.strategy import PROMPT_WORDS, STRATEGIES, Strategy
 from cmig_studio.lexicon.english import capitalised, listed, says
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.cues import CONTRARY, Cues, agrees
-from cmig_studio.reasoning.builtin.imagery import (
-    Censor,
-    lead_of,
-    rotated,
-    scenes_of,
-    source_slots,
-    subject_of,
-)
+from cmig_studio.reasoning.builtin.cues import JARRING, Cues, telling
+from cmig_studio.reasoning.builtin.imagery import Censor, rotated, subject_of
+from cmig_studio.reasoning.builtin.openings import opening
 from cmig_studio.reasoning.builtin.pair import Pair
-from cmig_studio.reasoning.builtin.repertoire import Device, devices, staging
+from cmig_studio.reasoning.builtin.repertoire import families, staging
 from cmig_studio.reasoning.checks import unwanted_words
 
-CLOSINGS = (
-    "{view}; {ground} and {main}, with {accent} accents",
-    "{view}, with a palette of {ground}, {main} and {accent}",
-    "{view}, coloured {ground} and {main} with a touch of {accent}",
-)
-SLOT = re.compile(r"{(\w+)}")
-LIT = re.compile(r"light|\blit\b|glow|\bsun|lamp", re.IGNORECASE)
-SUNNY = ("growth", "glow", "light", "sparkle")
+LIT = re.compile(r"light|\blit\b|glow|\bsun|lamp|beam|\bray|dark|night|dusk|dawn", re.IGNORECASE)
+SUNNY = ("growth", "glow", "light", "sparkle", "joy", "rise")
 PLAIN_PALETTE = ("ash grey", "charcoal", "amber", "taupe", "cream", "navy")
-# Devices within this much fit of the best are equally good, so metaphors differ in which they get.
-AS_GOOD = 1
-# Omission has the target's best scene, since it has nothing else.
-FIRST_SCENE: dict[Strategy, int] = {"omission": 0, "weakening": 1, "dominant": -1}
+# Any picture has these, so they recall no source.
+EVERYWHERE = telling("light shadow air edge small long face eye line wide open")
+CHEER = telling("warm gold golden honey rosy fresh pearly laughter")
 # More cues than this pull one subject in too many directions.
-MOST_CUES: dict[Strategy, int] = {"dominant": 2, "weakening": 2, "omission": 3}
-UNUSED_LOANS: dict[Strategy, dict[str, str]] = {
-    "dominant": {"parts": "The eye is drawn to {}.", "material": "The texture of {} runs through it all."},
-    "weakening": {"traces": "Fainter still are {}."},
-    "omission": {},
-}
-
-
-def _sentence(clause: str) -> str:
-    return f"{capitalised(clause)}."
+MOST_CUES = 4
 
 
 def _length(*sentences: str) -> int:
@@ -59,148 +41,194 @@ def _censor(pair: Pair, given: Reasoning, strategy: Strategy) -> Censor:
     return Censor(banned)
 
 
+def _as_agent(pair: Pair) -> Pair:
+    """A sufferer can stand for debt, but not for debt that strangles someone else: its emblem does that."""
+    concept = pair.target.concept
+    is_sufferer = pair.target.form == "person" or (
+        pair.target.form == "people" and pair.target.kind != "institution"
+    )
+    if not (concept and pair.patient and pair.target.is_abstract and is_sufferer):
+        return pair
+    emblem = replace(concept, subject=concept.figure, form="object", scenes=staging().scenes["object"][:2])
+    return replace(pair, target=replace(pair.target, concept=emblem))
+
+
+def _family(name: str) -> str:
+    return family.point if (family := families().get(name)) else name
+
+
+def _joined(clauses: list[str], turn: int) -> list[str]:
+    """Each clause as it stands in the prose, with what follows it. Two that are plain share a sentence."""
+    pieces = [f"{capitalised(clause)}." for clause in clauses]
+    for at in rotated(range(len(clauses) - 1), turn)[:1]:
+        is_plain = not re.search(r",| and ", clauses[at] + clauses[at + 1])
+        pieces[at : at + 2] = [
+            f"{capitalised(clauses[at])}{', and' if is_plain else ';'}",
+            f"{clauses[at + 1]}.",
+        ]
+    return pieces
+
+
 class Composer:
     def __init__(self, pair: Pair, given: Reasoning, strategy: Strategy) -> None:
-        self.pair, self.given, self.strategy = pair, given, strategy
+        self.pair = pair = _as_agent(pair) if strategy == "dominant" else pair
+        self.given, self.strategy = given, strategy
         self.censor = _censor(pair, given, strategy)
-        self.turn = given.take + STRATEGIES.index(strategy) + pair.pick(12)
-        # The usual costume may not suit what the sentence has the subject doing.
-        self.subject = pair.target.mention if pair.doing else subject_of(pair.target, self.censor)
-        self.cues = Cues(pair.target, self.subject, self.censor, self.turn)
+        self.turn = given.take + STRATEGIES.index(strategy) + pair.pick(60)
         self.known = {name: found for name in given.kept if (found := lexicon().nearest_property(name))}
         self.typed = {chip.name for chip in given.chips if chip.edited}
-        self.lent = source_slots(pair, self.censor, given.take)
-        self.device = self._choose_device()
-        self.opening = self._write_opening()
+        # The usual costume may not suit what the sentence has the subject doing.
+        subject = pair.target.mention if pair.doing else subject_of(pair.target, self.censor)
+        self.opening = opening(pair, given, strategy, subject, list(self.known.values()), self.censor)
+        source = pair.source.concept if strategy == "omission" else None
+        look = " ".join([source.material, source.world, *source.parts, *source.palette[1:]]) if source else ""
+        self.echoes = telling(look) - EVERYWHERE
+        tones = [one.tone for one in self.known.values()]
+        self.is_grim = "bad" in tones
+        unwanted = self.echoes | (CHEER if self.is_grim and tones[0] != "good" else frozenset())
+        self.cues = Cues(pair.target, subject, self.opening.text, self.censor, unwanted)
 
-    def _suits(self, device: Device) -> bool:
-        lead = next(iter(self.known.values()), None)
-        return (
-            device.strategy == self.strategy
-            and (not device.idiom or self.pair.idiom is not None)
-            and (not device.measure or (self.pair.figure is not None and self.pair.figure.is_measure))
-            and device.abstract in (None, self.pair.target.is_abstract)
-            and (not device.targets or self.pair.target.form in device.targets)
-            and (not device.sources or self.pair.source.pictured_kind in device.sources)
-            and (not device.attributes or any(name in device.attributes for name in self.given.kept[:2]))
-            and device.tone in (None, lead and lead.tone)
-            and (not device.aspects or (lead is not None and lead.aspect in device.aspects))
-            and {*SLOT.findall(device.text)} <= {"lead", "scene", *self.lent}
-            and (device.fit == 0 or self.censor.allows(SLOT.sub("", device.text)))
+    def is_embodied(self, name: str) -> bool:
+        """Whether the source, shown in full, already makes the attribute visible."""
+        pair = self.pair
+        own = (
+            pair.idiom.attributes
+            if pair.idiom
+            else pair.source.concept.typical
+            if pair.source.concept
+            else ()
         )
+        is_there = name in own or says(self.opening.borrowed, name)
+        return self.strategy == "dominant" and is_there and name not in self.typed
 
-    def _choose_device(self) -> Device:
-        suited = sorted(filter(self._suits, devices().values()), key=lambda device: -device.fit)
-        best = [device for device in suited if device.fit >= suited[0].fit - AS_GOOD]
-        rest = [device for device in suited[len(best) :] if device.fit]
-        choices = [*rotated(best, self.pair.pick(len(best), self.strategy)), *rest]
-        return choices[self.given.take % len(choices)]
+    def signs(self) -> Iterator[tuple[str, str]]:
+        """Attributes with a cue each, the most needed first: one for each distinct point, then more."""
+        names = sorted(self.known, key=lambda name: (name not in self.typed, self.is_embodied(name)))
+        firsts = list({_family(self.known[name].name): name for name in reversed(names)}.values())
+        said = [self.opening.late]
+        ordered = sorted(names, key=lambda name: name not in firsts)
+        for place, name in enumerate([*ordered, *ordered[:2], *ordered[:1]]):
+            found = self.cues.best(self.known[name], said, self.turn)
+            is_needed = place < len(firsts) and not self.is_embodied(name)
+            if found and (is_needed or found[0] < JARRING):
+                said.append(found[1])
+                yield name, found[1]
 
-    def _write_opening(self) -> str:
-        scenes = scenes_of(self.pair, self.censor)
-        # A road that is "winding" can't be "running dead straight".
-        contrary = Censor([known.opposite for known in self.known.values()])
-        agreeing = list(filter(contrary.allows, scenes))
-        scene = rotated(
-            agreeing if len(agreeing) > 1 else scenes, FIRST_SCENE[self.strategy] + self.given.take
-        )[0]
-        opening = self.device.text.format(lead=lead_of(self.pair, self.subject), scene=scene, **self.lent)
-        patient = (
-            self.censor.cleaned(subject_of(self.pair.patient, self.censor)) if self.pair.patient else None
-        )
-        return capitalised(
-            f"{opening} Taking the brunt, in the foreground: {patient}." if patient else opening
-        )
+    def shown_by(self, name: str, cued: list[str]) -> str | None:
+        """The cued attribute whose cue serves for this one too, if there is one."""
+        if name in cued or name not in self.known:
+            return name if name in cued else None
+        point = _family(self.known[name].name)
+        return next((other for other in cued if _family(self.known[other].name) == point), None)
 
-    def phrases(self) -> list[Phrase]:
-        """A sign of each attribute, in the order in which they deserve the room."""
-        first, *others = list(self.known) or [""]
-        ordered = sorted([first, *rotated(others, self.turn)], key=lambda name: name not in self.typed)
-        phrases: list[Phrase] = []
-        said: list[str] = []
-        shown: set[str] = set()
-        for name in filter(None, ordered):
-            known = self.known[name]
-            # Two attributes of one treatment have cues too alike to stand together, and contrary ones clash.
-            if known.treatment in shown and name not in self.typed and known.aspect != "colour":
-                continue
-            if len(phrases) >= MOST_CUES[self.strategy] and name not in self.typed:
-                break
-            signs = self.cues.signs(known, self.strategy, len(phrases))
-            if sign := next((one for one in signs if agrees(one, self.opening, said)), None):
-                said.append(sign)
-                phrases.append(Phrase(name, capitalised(sign)))
-                shown.update((known.treatment, CONTRARY.get(known.treatment, "")))
-        return phrases
-
-    def naming(self, names: list[str]) -> list[str]:
-        """A sentence for attributes that have no cue, or no room for one."""
-        frames = ["The whole scene feels", "The overall impression is", "It all reads as"]
-        if not self.pair.target.is_abstract:
-            frames[2] = f"Every detail makes {self.cues.it} look"
+    def named(self, cued: list[str]) -> list[str]:
+        """What has to be said outright. The designer looks for their own word, even when a cue shows it."""
         return [
-            f"{frame} {listed(names)}."
-            for frame in self.censor.usable(rotated(frames, self.turn))[:1]
-            if names
+            name
+            for name in self.given.kept
+            if name in self.typed or not (self.shown_by(name, cued) or self.is_embodied(name))
         ]
 
-    def closing(self, written: str) -> str:
+    def naming(self, cued: list[str]) -> str:
+        names = listed([name for name in self.named(cued) if name not in self.opening.text])
+        frames = (f"Make {self.cues.it} look {names}.", f"Above all, {names}.", f"{capitalised(names)}.")
+        return next(filter(self.censor.allows, frames), frames[-1]) if names else ""
+
+    def _colours(self) -> list[str]:
         target, source = self.pair.target.concept, self.pair.source.concept
         own = target.palette if target else PLAIN_PALETTE
         lent = source.palette if source else own
-        palette = {"dominant": lent, "weakening": (*own[:2], *lent[1:]), "omission": own}[self.strategy]
-        colours = [one for one in dict.fromkeys([*palette, *own, *PLAIN_PALETTE]) if self.censor.allows(one)]
-        views = ["a wide view"] * self.device.wide + rotated(
-            staging().views[self.pair.target.form], self.turn
-        )
-        view = next(filter(self.censor.allows, views), "")
-        if not view or len(colours) < 3:
-            return ""
-        # The light of a neutral "spreading" would flatter a subject that the other attributes damn.
-        is_grim = any(known.tone == "bad" for known in self.known.values())
-        treatments = [known.treatment for known in self.known.values()]
-        lights = [staging().treatments[one].light for one in treatments if not (is_grim and one in SUNNY)]
-        if (lights := self.censor.usable(lights)) and not LIT.search(written):
-            view += f" in {lights[0]}"
-        slots = {"view": view, "ground": colours[0], "main": colours[1], "accent": colours[2]}
-        closings = self.censor.usable(closing.format(**slots) for closing in rotated(CLOSINGS, self.turn))
-        return _sentence(closings[0]) if closings else ""
+        palette = {
+            "dominant": lent,
+            "weakening": (*own[:2], *lent[1:]),
+            "omission": [one for one in (*own, *PLAIN_PALETTE) if not source or one != lent[1]],
+        }[self.strategy]
+        return [one for one in dict.fromkeys([*palette, *own, *PLAIN_PALETTE]) if self.censor.allows(one)]
 
-    def extras(self, written: str) -> list[str]:
-        """More to see, for a prompt that has room: the most particular first."""
-        lines = [
-            frame.format(self.lent[name])
-            for name, frame in UNUSED_LOANS[self.strategy].items()
-            if name in self.lent and not any(piece in written for piece in self.lent[name].split(" and "))
+    def closings(self, written: str) -> list[str]:
+        """Ways to end, from the fullest to none at all."""
+        views = staging().views["wide" if self.opening.is_wide else self.pair.target.form]
+        shot = [next(filter(self.censor.allows, rotated(views, self.turn)), "")]
+        # The light of a neutral "spreading" would flatter a subject that the other attributes damn.
+        treatments = [
+            one.treatment for one in self.known.values() if not (self.is_grim and one.treatment in SUNNY)
         ]
-        # Those that lead agree with the picture so far; a minor attribute's cue may not.
-        leading = list(self.known.values())[:3]
-        signs = [sign for known in leading for sign in self.cues.signs(known, "weakening", 1)[:1]]
-        staged = [sign for known in leading[:1] for sign in self.cues.staged(known)[:1]]
-        layouts = [
-            layout.format(it=self.cues.it) for layout in rotated(staging().layouts[self.strategy], self.turn)
+        lights = filter(self.censor.allows, (staging().treatments[one].light for one in treatments))
+        shot += [] if LIT.search(written) else [next(lights, "")]
+        slots = dict(zip(("ground", "main", "accent"), self._colours(), strict=False))
+        frames = rotated(staging().palettes, self.turn) if len(slots) == 3 else []
+        colours = next(filter(self.censor.allows, (frame.format(**slots) for frame in frames)), "")
+        brief = "{ground} and {main} tones".format(**slots) if frames else ""
+        view = " in ".join(filter(None, shot))
+        endings = ("; ".join(filter(None, one)) for one in ([view, colours], [view, brief], [brief]))
+        return [*(f"{capitalised(one)}." for one in endings if one and self.censor.allows(one)), ""]
+
+    def details(self) -> list[str]:
+        """Something more to see that belongs to these very concepts."""
+        concept, lent = self.pair.target.concept, self.opening.lent
+        target = self.pair.target
+        is_own = (
+            target.how != "nearest"
+            and not self.pair.doing
+            and (target.is_abstract or target.realm == "person")
+        )
+        own = rotated(concept.parts, self.turn) if concept and is_own else []
+        pieces = [lent[name] for name in ("part", "trace") if name in lent and self.strategy == "dominant"]
+        seen = telling(self.opening.text + self.opening.late) | self.echoes
+        fresh = [one for one in [*pieces, *own] if not telling(one) & seen and self.censor.allows(one)]
+        frames = rotated(staging().details, self.turn)
+        return [*filter(self.censor.allows, (frame.format(one) for one in fresh[:1] for frame in frames))][:1]
+
+    def layouts(self) -> list[str]:
+        layouts = (
+            one.format(it=self.cues.it) for one in rotated(staging().layouts[self.strategy], self.turn)
+        )
+        return list(filter(self.censor.allows, layouts))
+
+    def written(self, signs: list[tuple[str, str]], extras: list[str], closing: int) -> Prompt:
+        cued = [name for name, _ in signs]
+        clauses = self.cues.with_pronouns([clause for _, clause in signs])
+        pieces = _joined(clauses, self.turn)
+        body = [self.opening.text, *pieces, self.opening.late, *extras, self.naming(cued)]
+        closings = self.closings(" ".join(body))
+        text = " ".join(filter(None, [*body, closings[min(closing, len(closings) - 1)]]))
+        shown = [
+            Phrase(name, piece[: len(one)]) for name, one, piece in zip(cued, clauses, pieces, strict=True)
         ]
-        return self.censor.usable([*lines, *map(_sentence, [*signs, *staged]), *layouts])
+        named = self.named(cued)
+        for name in self.given.kept:
+            if name in named:
+                shown.append(Phrase(name, name))
+            elif name not in cued:
+                twin = self.shown_by(name, cued)
+                shown.append(Phrase(name, shown[cued.index(twin)].text if twin else self.opening.borrowed))
+        return Prompt(text, tuple(shown))
 
 
 def compose(pair: Pair, given: Reasoning, strategy: Strategy) -> Prompt:
     composer = Composer(pair, given, strategy)
-    opening, phrases, has_closing = composer.opening, composer.phrases(), True
-    while True:
-        # The designer looks for their own word in the prompt, even when a cue shows it.
-        cued = {phrase.attribute for phrase in phrases} - composer.typed
-        named = [name for name in given.kept if name not in cued]
-        seen = [opening, *(f"{phrase.text}." for phrase in phrases)]
-        ending = [*composer.naming(named), composer.closing(" ".join(seen)) if has_closing else ""]
-        if _length(*seen, *ending) <= PROMPT_WORDS[-1] or not (phrases or has_closing):
+    signs: list[tuple[str, str]] = []
+    extras: list[str] = []
+
+    def is_short() -> bool:
+        return _length(composer.written(signs, extras, 0).text) < PROMPT_WORDS[0]
+
+    for name, clause in composer.signs():
+        is_repeat = composer.shown_by(name, [other for other, _ in signs]) is not None
+        is_spare = is_repeat or (bool(signs) and composer.is_embodied(name))
+        if is_spare and not extras and is_short():
+            extras += composer.details()
+        if (is_repeat or composer.is_embodied(name)) and (len(signs) >= MOST_CUES or not is_short()):
             break
-        if len(phrases) > 1 or not has_closing:
-            phrases.pop()
-        else:
-            has_closing = False
-    for extra in composer.extras(" ".join(seen)):
-        if not agrees(extra, opening, seen[1:]):
-            continue
-        if _length(*seen, *ending) < PROMPT_WORDS[0] and _length(*seen, extra, *ending) <= PROMPT_WORDS[-1]:
-            seen.append(extra)
-    return Prompt(" ".join([*seen, *ending]).strip(), (*phrases, *(Phrase(name, name) for name in named)))
+        signs.append((name, clause))
+    for extra in [*([] if extras else composer.details()), *composer.layouts()]:
+        if not is_short():
+            break
+        extras.append(extra)
+    # What is seen matters more than how it is lit, so the closing gives way before a cue does.
+    drafts = []
+    for count, closing in product(range(len(signs), -1, -1), range(4)):
+        drafts.append(composer.written(signs[:count], extras, closing))
+        if _length(drafts[-1].text) in PROMPT_WORDS:
+            break
+    return drafts[-1]

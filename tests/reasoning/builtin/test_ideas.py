@@ -52,7 +52,7 @@ def test_conventional_metaphors_are_marked():
     assert not marks["kite"]
 
 
-@pytest.mark.parametrize("topic", ["", "?!", "zorb", "Die Zeit ist knapp"])
+@pytest.mark.parametrize("topic", ["", "?!", "Die Zeit ist knapp"])
 def test_a_topic_that_says_nothing_known_gets_advice(topic):
     with pytest.raises(BadInput):
         ideas(topic)

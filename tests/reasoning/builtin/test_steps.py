@@ -103,4 +103,5 @@ def test_the_target_picks_the_side_of_the_source_that_is_meant(analyse):
 def test_a_verb_shows_what_it_acts_on(analyse):
     reasoning = analyse("Inflation is eating our savings")
     assert says(reasoning.meaning_text, "savings")
-    assert "Taking the brunt" in reasoning.prompt("omission").text
+    assert all("piggy bank" in reasoning.prompt(one).text for one in ("dominant", "weakening", "omission"))
+    assert "is eating a chipped china piggy bank" in reasoning.prompt("dominant").text
