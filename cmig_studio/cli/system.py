@@ -14,7 +14,7 @@ import typer
 
 from cmig_studio.core.errors import StudioError
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.paths import package_folder, resource
+from cmig_studio.core.paths import command_name, package_folder, resource
 
 
 def require_display() -> None:
@@ -25,7 +25,7 @@ def require_display() -> None:
             "There is no display, so the window can't open. The command line works without one:\n"
             '  {command} run "Time is money" --project my-project'
         )
-        raise StudioError(message.format(command=os.environ.get("CMIG_STUDIO_COMMAND", "cmig-studio")))
+        raise StudioError(message.format(command=command_name()))
 
 
 def require_qt_libraries(*, window: bool) -> None:

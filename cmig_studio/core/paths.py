@@ -10,6 +10,11 @@ APP_NAME = "cmig-studio"
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
+def command_name() -> str:
+    """What a person types to run the studio. The launcher names itself."""
+    return os.environ.get("CMIG_STUDIO_COMMAND", APP_NAME)
+
+
 def shipped(folder: str) -> Path:
     """`resources` or `translations`: inside the package in a wheel, beside it in a checkout."""
     packed = _PACKAGE / f"_{folder}"

@@ -1,7 +1,8 @@
 """Help > Check This Computer."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from shiboken6 import isValid
 
 from cmig_studio.core.i18n import tr, trn
 from cmig_studio.core.task import Task
@@ -23,13 +24,14 @@ class DoctorDialog(QDialog):
         self.resize(760, 620)
         self._session = session
         self.findings: list[Finding] = []
+        self._shown: dict[Finding, QWidget] = {}
         self.verdict = Label(role="title", wrap=True)
         self.again = Button(tr("Check again"), self._check)
         self.copy = Button(tr("Copy"), self._copy, tip=tr("The report holds no key and no note."))
         self._errand = Errand(self, session, self._finish)
         self.finished.connect(lambda: self._errand.stop())
         self._rows = column()
-        area = scrolling(box(column(self._rows, STRETCH, margins=(24, 16))))
+        self._area = area = scrolling(box(column(self._rows, STRETCH, margins=(24, 16))))
         area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         area.setAccessibleName(tr("Findings"))
         buttons = row(self.again, self.copy, STRETCH, Button(tr("Close"), self.close), margins=(16, 8))
@@ -41,26 +43,30 @@ class DoctorDialog(QDialog):
         def work(task: Task) -> None:
             for finding in examine(self._session.studio, task):
                 found.append(finding)
-                self._session.post(lambda: self._show(found) if not task.cancelled else None)
+                self._session.post(lambda: self._show() if isValid(self) else None)
 
+        # A check that was abandoned may still add to its own list.
         found: list[Finding] = []
-        self.findings = []
+        self.findings, self._shown = found, {}
         clear(self._rows)
         self.verdict.setText(tr("Checking this computer") + "…")
         self.copy.setEnabled(False)
-        self._errand.start(tr("Checking this computer"), work, lambda _: self._conclude(found))
+        self._errand.start(tr("Checking this computer"), work, lambda _: self._conclude())
 
-    def _show(self, found: list[Finding]) -> None:
-        for finding in found[len(self.findings) :]:
-            if not self.findings or self.findings[-1].area != finding.area:
+    def _show(self) -> None:
+        for finding in [each for each in self.findings if each not in self._shown]:
+            if finding.area not in (each.area for each in self._shown):
                 self._rows.addWidget(Label(area_title(finding.area), "heading"))
-            self.findings.append(finding)
-            self._rows.addWidget(_row(finding))
+            self._shown[finding] = _row(finding)
+            self._rows.addWidget(self._shown[finding])
 
-    def _conclude(self, found: list[Finding]) -> None:
-        count = sum(finding.state == "problem" for finding in found)
-        problems = trn("{count} problem to put right", "{count} problems to put right", count)
-        self._finish(problems.format(count=count) if count else tr("All is in order"))
+    def _conclude(self) -> None:
+        problems = [widget for finding, widget in self._shown.items() if finding.state == "problem"]
+        verdict = trn("{count} problem to put right", "{count} problems to put right", len(problems))
+        self._finish(verdict.format(count=len(problems)) if problems else tr("All is in order"))
+        if problems:
+            # Once the last row has been laid out.
+            QTimer.singleShot(30, problems[0], lambda: self._area.ensureWidgetVisible(problems[0]))
 
     def _finish(self, verdict: str) -> None:
         self.verdict.setText(verdict)

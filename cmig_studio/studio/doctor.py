@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 
 from cmig_studio.core.errors import Cancelled, StudioError
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.paths import APP_NAME
+from cmig_studio.core.paths import APP_NAME, command_name
 from cmig_studio.core.task import Task
 from cmig_studio.local import hardware
 from cmig_studio.local.catalogue import is_hub_id, short_name
@@ -114,7 +114,7 @@ def _device(studio: "Studio", task: Task) -> Iterator[Finding]:
     except Cancelled:
         raise
     except StudioError as error:
-        automatic = tr("Run: {command}").format(command=f"{APP_NAME} models device auto")
+        automatic = tr("Run: {command}").format(command=f"{command_name()} models device auto")
         broken = studio.settings.device in ("auto", "cpu")
         fix = _reinstall("--force-reinstall", "torch", "torchvision") if broken else automatic
         yield Finding("device", "PyTorch", "problem", str(error), fix)
@@ -135,11 +135,11 @@ def _models(studio: "Studio", task: Task) -> Iterator[Finding]:
             yield Finding("models", name, "ok", detail)
         elif is_hub_id(info.id):
             fix = tr("Download it under Models in Settings, or run: {command}")
-            fix = fix.format(command=f"{APP_NAME} models download {info.role}")
+            fix = fix.format(command=f"{command_name()} models download {info.role}")
             yield Finding("models", name, "problem" if needed.get(info.role) else "note", detail, fix)
         else:
             fix = tr("Choose another under Models in Settings, or run: {command}")
-            fix = fix.format(command=f"{APP_NAME} models use {info.role}")
+            fix = fix.format(command=f"{command_name()} models use {info.role}")
             yield Finding("models", name, "problem", detail, fix)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtGui import QKeySequence, QTextCharFormat
 from PySide6.QtWidgets import QFrame, QMenu
 
 from cmig_studio.core.errors import StudioError
@@ -65,7 +65,8 @@ class SentenceBar(QFrame):
         self.options.setVisible(not session.by_hand)
         drawing, action, tip = tr("Draw by hand"), tr("Copy prompt"), ""
         if not session.by_hand:
-            drawing, action, tip = tr("Draw with…"), tr("Generate"), "Ctrl+Enter"
+            drawing, action = tr("Draw with…"), tr("Generate")
+            tip = QKeySequence("Ctrl+Enter").toString(QKeySequence.SequenceFormat.NativeText)
             try:
                 names = " + ".join(each.label for each in session.studio.queue.generators(session.order))
                 drawing = tr("Draw with {name}").format(name=names)
