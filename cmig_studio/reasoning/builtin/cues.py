@@ -28,7 +28,8 @@ COMPANY = _any_of("others bystander passers-by onlooker people everyone someone 
 INDOORS = _any_of(
     r"\w*room office desk table bed kitchen hall corridor sofa shelf counter ward shop supermarket flat "
     "studio keyboard mantelpiece windowsill lamp ceiling library covers duvet chair armchair stage lab cafe "
-    "train bus classroom hospital wardrobe mirror doorway rug carpet restaurant bar gallery workshop"
+    "train bus carriage cubicle classroom hospital mirror rug carpet restaurant meeting "
+    "lobby hallway lift canteen bar gallery workshop"
 )
 WATER = _any_of("ocean sea water river lake wave flood tide underwater swamp whirlpool")
 OUTDOORS = _any_of(
@@ -54,9 +55,9 @@ ONE_BODY = re.compile(r"\bthe (?:whole )?(body|face|head|chest|torso|mouth|jaw|b
 THE_FORM = re.compile(r"\bthe ((?:[\w-]+ )?)form\b")
 # What a face or a posture can act out.
 ACTED = ("character", "feeling", "motion")
-CLASH, ECHO, REPEAT, PROPS, STAGED = 6, 3, 2, 1, 3
+CLASH, ECHO, REPEAT, PROPS, STAGED = 7, 3, 2, 2, 4
 # A cue this much at odds with its scene is left out, unless it is all that an attribute has.
-JARRING = 4
+JARRING = 5
 
 
 @lru_cache(maxsize=2048)
@@ -108,7 +109,9 @@ class Cues:
         if self._target.form == "person":
             return clauses
         pronoun = "it" if self._is_one and self._target.form != "people" else "them"
-        again = re.compile(rf"(?<=\w ){re.escape(self.it)}\b(?! \w+s\b|'| is| has| used)")
+        again = re.compile(
+            rf"(?<=\w )(?<!only )(?<!where ){re.escape(self.it)}\b(?! \w+s\b|'| is| has| used)"
+        )
         shortened = [
             again.sub(pronoun, one) if self.it in before and not re.search(r"\b(its?|their)\b", one) else one
             for before, one in zip(["", *clauses], clauses, strict=False)
@@ -134,7 +137,8 @@ class Cues:
     def best(self, known: Property, said: Sequence[str], turn: int) -> tuple[int, str] | None:
         """The clause that suits best, after its discord. Equals take turns, so that prompts differ."""
         shows = rotated(staging().treatments[known.treatment].shows, turn)
-        offered = [(0, cue) for cue in rotated(self._written(known), turn)] + [(STAGED, cue) for cue in shows]
+        written = enumerate(rotated(self._written(known), turn))
+        offered = [*((min(place, 1), cue) for place, cue in written), *((STAGED, cue) for cue in shows)]
         fitted = [(cost, text) for cost, cue in offered if (text := self._fitted(cue)) and text not in said]
         ranked = sorted(
             ((cost + self.discord(cue, said), cue) for cost, cue in fitted), key=lambda one: one[0]

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense, senses
 from cmig_studio.lexicon.english import head_of, indefinite, is_plural, says, word_set
-from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.lexicon.entries import Property
+from cmig_studio.reasoning.builtin.pair import Domain, Pair, gerund
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
 from cmig_studio.reasoning.builtin.repertoire import staging
 
@@ -18,6 +19,9 @@ STAND_INS = {
 }  # fmt: skip
 SAME_AS_PARTICIPLE = ("split", "cut", "set", "shut", "spread", "cast")
 GATHERINGS = word_set("row line pair stack heap pile cluster mass")
+AS_HER = {"man": "woman", "boy": "girl", "schoolboy": "schoolgirl"}
+AS_HIM = {hers: his for his, hers in AS_HER.items()}
+ANYONE = ("man", "woman", "person", "people")
 FRAME = "we see "
 
 
@@ -88,12 +92,22 @@ def subject_of(target: Domain, censor: Censor) -> str:
     return next(iter(censor.usable([*own, *stand_ins])), target.mention)
 
 
+def in_owners_image(subject: str, pair: Pair) -> str:
+    """The person who stands for "her temper" is a woman, whoever the entry pictures."""
+    figure = pair.figure
+    if figure is None or not pair.target.is_abstract or figure.target != pair.target.name:
+        return subject
+    owner = (figure.doer or figure.target_text or "").lower().partition(" ")[0]
+    swaps = AS_HER if owner in ("her", "she", "woman") else AS_HIM if owner in ("his", "he", "man") else {}
+    return re.sub(r"\w+", lambda found: swaps.get(found[0], found[0]), subject)
+
+
 def theme_of(pair: Pair, subject: str) -> str:
     """What an emblem stands for, to head its prompt."""
     target = pair.target
     if not target.is_abstract or says(subject, target.name) or target.name == "situation":
         return ""
-    return re.sub("^an? ", "the ", target.mention)
+    return target.name if target.kind == "action" else re.sub("^an? ", "the ", target.mention)
 
 
 def short_name(target: Domain, subject: str) -> tuple[str, bool]:
@@ -125,7 +139,7 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
     return f"the {sentence.quote(Span(head, head + 1))}", sentence.tags[head] != "S"
 
 
-def scenes_of(pair: Pair, censor: Censor) -> list[str]:
+def scenes_of(pair: Pair, lead: Property | None, censor: Censor) -> list[str]:
     """Situations for the subject: its own, or failing those plain ones."""
     target = pair.target
     own = list(target.concept.scenes) if target.concept else []
@@ -134,6 +148,8 @@ def scenes_of(pair: Pair, censor: Censor) -> list[str]:
         keys = (pair.doing, verb.sorts[0] if verb else "", "any")
         stages = next(doings[key] for key in keys if key in doings)
         own = [f"{pair.doing} {stage}" for stage in stages]
+    elif lead and target.realm == "person" and (target.concept is None or target.concept.name in ANYONE):
+        own = [*staging().moments[lead.treatment], *own]
     elif target.concept and target.form != "place":
         own.append(f"set against {target.concept.world}")
     usable = censor.usable(own)
@@ -148,6 +164,8 @@ def source_slots(pair: Pair, censor: Censor, take: int) -> dict[str, str]:
     """What the two lend, by the names that the devices use. What the censor refuses is missing."""
     source = pair.source
     slots = {"name": source.name, "source": source.mention, "figure": source.mention}
+    if (verb := sense(source.name, "v")) and pair.figure and pair.figure.is_verb:
+        slots["act"] = gerund(verb.base)
     owners = [*([] if pair.target.how == "nearest" else [pair.target.concept]), source.concept]
     stuffs = [part for one in owners if one for part in (one.material, *one.material.split(" and ")[:1])]
     if stuff := next(iter(censor.usable([pair.target.name] if pair.role == "measure" else stuffs)), None):

@@ -45,6 +45,7 @@ def _suits(device: Device, pair: Pair, kept: tuple[str, ...], lead: Property | N
             or (not pair.idiom and bool(source.concept and source.concept.name in device.names))
         )
         and (not device.targets or target.form in device.targets)
+        and (not device.kinds or target.kind in device.kinds)
         and device.abstract in (None, target.is_abstract)
         and (device.embodied in (None, not target.is_abstract) or target.form not in LIVING)
         and (not device.roles or pair.role in device.roles)
@@ -64,11 +65,12 @@ def _choose(pair: Pair, given: Reasoning, strategy: Strategy, suited: list[Devic
     return choices[given.take % len(choices)]
 
 
-def _agreeing(scenes: list[str], known: list[Property]) -> list[str]:
+def _agreeing(scenes: list[str], known: list[Property], first: int) -> list[str]:
     """A "winding" road can't be "running dead straight", nor a noisy office "lying empty"."""
     unlike = [word for one in known for word in staging().unlike.get(one.treatment, "").split()]
     agreeing = list(filter(Censor([*unlike, *(one.opposite for one in known)]).allows, scenes))
-    return agreeing if len(agreeing) > 1 else [*agreeing, *(one for one in scenes if one not in agreeing)]
+    others = [one for one in scenes if one not in agreeing]
+    return rotated(agreeing, first) if len(agreeing) > 1 else [*agreeing, *others]
 
 
 def _sentences(text: str, slots: dict[str, str]) -> str:
@@ -79,8 +81,9 @@ def _sentences(text: str, slots: dict[str, str]) -> str:
 def opening(
     pair: Pair, given: Reasoning, strategy: Strategy, subject: str, known: list[Property], censor: Censor
 ) -> Opening:
-    scene = rotated(_agreeing(scenes_of(pair, censor), known), FIRST_SCENE[strategy] + given.take)[0]
-    many, lent, lead = is_many(subject), source_slots(pair, censor, given.take), next(iter(known), None)
+    lead = next(iter(known), None)
+    scene = rotated(_agreeing(scenes_of(pair, lead, censor), known, FIRST_SCENE[strategy]), given.take)[0]
+    many, lent = is_many(subject), source_slots(pair, censor, given.take)
     slots = {**lent, "lead": as_subject(subject), "scene": scene, "does": finite(scene, many)}
     if pair.idiom and censor.allows(link := agreed(sayings().get(pair.idiom.name, ""), many)) and link:
         slots["link"] = link

@@ -1,5 +1,6 @@
 """The two domains of a reasoning, with what the lexicon and the sentence say of them."""
 
+import re
 import zlib
 from functools import lru_cache
 
@@ -27,8 +28,10 @@ from cmig_studio.reasoning.builtin.repertoire import Role
 
 FORM_OF_REALM: dict[Realm, Form] = {
     "person": "person", "animal": "animal", "plant": "object", "object": "object", "substance": "object",
-    "place": "place", "event": "abstraction", "abstraction": "abstraction",
+    "place": "place", "event": "people", "abstraction": "person",
 }  # fmt: skip
+# "The pension system" is pictured as a pension, not as a system.
+WRAPPERS = word_set("system sector industry process crisis scheme policy")
 STATIVE = word_set("be look seem feel sound smell become appear act behave resemble treat go get come live")
 
 
@@ -94,6 +97,9 @@ def domain(name: str, *, as_verb: bool = False) -> Domain:
     if found is None:
         is_name = name.istitle() and not lexicon().kind(name)
         return Domain(name, "person" if is_name else "action" if as_verb else lexicon().kind(name))
+    topic, _, head = name.lower().rpartition(" ")
+    if head in WRAPPERS and not lexicon().entry(name.lower()) and (about := lexicon().entry(topic, ("n",))):
+        return Domain(name, "institution", about.concept, "base form")
     noun = sense(head_of(name), "n")
     if found.how == "synonym" and found.concept.kind == "group" and noun and noun.sorts[0] == "person":
         # An aunt belongs to a family, but she is pictured as one person.
@@ -171,9 +177,9 @@ def pair_in(text: str, target: str, source: str) -> Pair:
     figure = next((one for one in figures(text) if head_of(one.source) == head_of(source)), None)
     subject = domain(target)
     if figure and figure.target == target:
-        subject = replace(
-            subject, is_bare=(figure.target_text or "").lower() == target and subject.kind != "person"
-        )
+        has_article = re.search(rf"\b(an?|the) (\w+ )?{re.escape(target)}\b", text, re.IGNORECASE)
+        is_bare = (figure.target_text or "").lower() == target and not has_article
+        subject = replace(subject, is_bare=is_bare and subject.kind != "person")
         subject = _en_masse(subject) if figure.is_measure else subject
     elif figure:
         figure = replace(figure, is_measure=False)

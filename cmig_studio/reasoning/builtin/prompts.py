@@ -11,7 +11,7 @@ from cmig_studio.core.strategy import PROMPT_WORDS, STRATEGIES, Strategy
 from cmig_studio.lexicon.english import capitalised, listed, says
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.cues import JARRING, Cues, telling
-from cmig_studio.reasoning.builtin.imagery import Censor, rotated, subject_of
+from cmig_studio.reasoning.builtin.imagery import Censor, in_owners_image, rotated, subject_of
 from cmig_studio.reasoning.builtin.openings import opening
 from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.repertoire import families, staging
@@ -23,6 +23,8 @@ PLAIN_PALETTE = ("ash grey", "charcoal", "amber", "taupe", "cream", "navy")
 # Any picture has these, so they recall no source.
 EVERYWHERE = telling("light shadow air edge small long face eye line wide open")
 CHEER = telling("warm gold golden honey rosy fresh pearly laughter")
+# Where the source fills the frame, a second looming thing would compete with it.
+RIVALS = telling("mass slab hunched recede emptiness enormous loop")
 # More cues than this pull one subject in too many directions.
 MOST_CUES = 4
 
@@ -79,6 +81,7 @@ class Composer:
         self.typed = {chip.name for chip in given.chips if chip.edited}
         # The usual costume may not suit what the sentence has the subject doing.
         subject = pair.target.mention if pair.doing else subject_of(pair.target, self.censor)
+        subject = in_owners_image(subject, pair)
         self.opening = opening(pair, given, strategy, subject, list(self.known.values()), self.censor)
         source = pair.source.concept if strategy == "omission" else None
         look = " ".join([source.material, source.world, *source.parts, *source.palette[1:]]) if source else ""
@@ -86,6 +89,7 @@ class Composer:
         tones = [one.tone for one in self.known.values()]
         self.is_grim = "bad" in tones
         unwanted = self.echoes | (CHEER if self.is_grim and tones[0] != "good" else frozenset())
+        unwanted |= RIVALS if strategy == "dominant" else frozenset()
         self.cues = Cues(pair.target, subject, self.opening.text, self.censor, unwanted)
 
     def is_embodied(self, name: str) -> bool:
@@ -145,7 +149,7 @@ class Composer:
         }[self.strategy]
         return [one for one in dict.fromkeys([*palette, *own, *PLAIN_PALETTE]) if self.censor.allows(one)]
 
-    def closings(self, written: str) -> list[str]:
+    def closings(self, written: str, detail: str) -> list[str]:
         """Ways to end, from the fullest to none at all."""
         views = staging().views["wide" if self.opening.is_wide else self.pair.target.form]
         shot = [next(filter(self.censor.allows, rotated(views, self.turn)), "")]
@@ -153,18 +157,18 @@ class Composer:
         treatments = [
             one.treatment for one in self.known.values() if not (self.is_grim and one.treatment in SUNNY)
         ]
-        lights = filter(self.censor.allows, (staging().treatments[one].light for one in treatments))
+        lights = filter(self.censor.allows, (staging().treatments[one].light for one in treatments[:1]))
         shot += [] if LIT.search(written) else [next(lights, "")]
         slots = dict(zip(("ground", "main", "accent"), self._colours(), strict=False))
         frames = rotated(staging().palettes, self.turn) if len(slots) == 3 else []
         colours = next(filter(self.censor.allows, (frame.format(**slots) for frame in frames)), "")
         brief = "{ground} and {main} tones".format(**slots) if frames else ""
-        view = " in ".join(filter(None, shot))
+        view = ", ".join(filter(None, [" in ".join(filter(None, shot)), detail]))
         endings = ("; ".join(filter(None, one)) for one in ([view, colours], [view, brief], [brief]))
         return [*(f"{capitalised(one)}." for one in endings if one and self.censor.allows(one)), ""]
 
-    def details(self) -> list[str]:
-        """Something more to see that belongs to these very concepts."""
+    def detail(self) -> str:
+        """Something for the view to rest on that belongs to these very concepts."""
         concept, lent = self.pair.target.concept, self.opening.lent
         target = self.pair.target
         is_own = (
@@ -177,7 +181,7 @@ class Composer:
         seen = telling(self.opening.text + self.opening.late) | self.echoes
         fresh = [one for one in [*pieces, *own] if not telling(one) & seen and self.censor.allows(one)]
         frames = rotated(staging().details, self.turn)
-        return [*filter(self.censor.allows, (frame.format(one) for one in fresh[:1] for frame in frames))][:1]
+        return next(filter(self.censor.allows, (frame.format(one) for one in fresh for frame in frames)), "")
 
     def layouts(self) -> list[str]:
         layouts = (
@@ -185,12 +189,12 @@ class Composer:
         )
         return list(filter(self.censor.allows, layouts))
 
-    def written(self, signs: list[tuple[str, str]], extras: list[str], closing: int) -> Prompt:
+    def written(self, signs: list[tuple[str, str]], detail: str, layouts: list[str], closing: int) -> Prompt:
         cued = [name for name, _ in signs]
         clauses = self.cues.with_pronouns([clause for _, clause in signs])
         pieces = _joined(clauses, self.turn)
-        body = [self.opening.text, *pieces, self.opening.late, *extras, self.naming(cued)]
-        closings = self.closings(" ".join(body))
+        body = [self.opening.text, *pieces, self.opening.late, *layouts, self.naming(cued)]
+        closings = self.closings(" ".join(body), detail)
         text = " ".join(filter(None, [*body, closings[min(closing, len(closings) - 1)]]))
         shown = [
             Phrase(name, piece[: len(one)]) for name, one, piece in zip(cued, clauses, pieces, strict=True)
@@ -208,27 +212,29 @@ class Composer:
 def compose(pair: Pair, given: Reasoning, strategy: Strategy) -> Prompt:
     composer = Composer(pair, given, strategy)
     signs: list[tuple[str, str]] = []
-    extras: list[str] = []
+    detail, layouts = "", list[str]()
 
     def is_short() -> bool:
-        return _length(composer.written(signs, extras, 0).text) < PROMPT_WORDS[0]
+        return _length(composer.written(signs, detail, layouts, 0).text) < PROMPT_WORDS[0]
 
     for name, clause in composer.signs():
         is_repeat = composer.shown_by(name, [other for other, _ in signs]) is not None
         is_spare = is_repeat or (bool(signs) and composer.is_embodied(name))
-        if is_spare and not extras and is_short():
-            extras += composer.details()
+        if is_spare and not detail and is_short():
+            detail = composer.detail()
         if (is_repeat or composer.is_embodied(name)) and (len(signs) >= MOST_CUES or not is_short()):
             break
         signs.append((name, clause))
-    for extra in [*([] if extras else composer.details()), *composer.layouts()]:
+    if not detail and is_short():
+        detail = composer.detail()
+    for layout in composer.layouts():
         if not is_short():
             break
-        extras.append(extra)
+        layouts.append(layout)
     # What is seen matters more than how it is lit, so the closing gives way before a cue does.
     drafts = []
     for count, closing in product(range(len(signs), -1, -1), range(4)):
-        drafts.append(composer.written(signs[:count], extras, closing))
+        drafts.append(composer.written(signs[:count], detail, layouts, closing))
         if _length(drafts[-1].text) in PROMPT_WORDS:
             break
     return drafts[-1]

@@ -26,6 +26,7 @@ class Device(Struct, frozen=True, forbid_unknown_fields=True):
     # The source concepts that it is written for.
     names: frozenset[str] = frozenset()
     targets: tuple[Form, ...] = ()
+    kinds: tuple[Kind, ...] = ()
     sources: tuple[Kind, ...] = ()
     # One of these has to be among the first two kept.
     attributes: tuple[str, ...] = ()
@@ -54,6 +55,7 @@ class Staging(Struct, frozen=True, forbid_unknown_fields=True):
     patients: dict[Tone, tuple[str, ...]]
     palettes: tuple[str, ...]
     unlike: dict[Treatment, str]
+    moments: dict[Treatment, tuple[str, ...]]
     doings: dict[str, tuple[str, ...]]
     details: tuple[str, ...]
 
@@ -67,6 +69,7 @@ class Family(Struct, frozen=True, forbid_unknown_fields=True):
     felt: tuple[str, ...]
     object: tuple[str, ...]
     place: tuple[str, ...]
+    points: dict[str, str] = {}
 
 
 class Theme(Struct, frozen=True, forbid_unknown_fields=True):

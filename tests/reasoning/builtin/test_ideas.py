@@ -56,3 +56,17 @@ def test_conventional_metaphors_are_marked():
 def test_a_topic_that_says_nothing_known_gets_advice(topic):
     with pytest.raises(BadInput):
         ideas(topic)
+
+
+@pytest.mark.parametrize(
+    ("topic", "start"),
+    [
+        ("The gender pay gap", "The gender pay gap is "),
+        ("Why small farms can't find workers", "A small farm is "),
+        ("knitting", "Knitting is "),
+    ],
+)
+def test_any_field_gets_a_dozen_sentences_about_its_subject_with_some_marked(topic, start):
+    found = ideas(topic)
+    assert [idea.text[: len(start)] for idea in found] == [start] * 12
+    assert 0 < sum(idea.cliche for idea in found) < 8

@@ -10,8 +10,11 @@ from cmig_studio.core.reasoning import Attribute, Phrase, Prompt
 from cmig_studio.core.strategy import STRATEGIES
 from cmig_studio.lexicon.english import says
 from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.cues import JARRING, Cues
+from cmig_studio.reasoning.builtin.grammar import as_subject, finite, is_many
 from cmig_studio.reasoning.builtin.imagery import Censor
-from cmig_studio.reasoning.builtin.repertoire import standards, themes
+from cmig_studio.reasoning.builtin.pair import domain
+from cmig_studio.reasoning.builtin.repertoire import devices, families, sayings, staging, standards, themes
 from cmig_studio.reasoning.checks import prompt_faults
 
 names = st.sampled_from([*sorted(lexicon().concepts), "zorb", "Ada", "{lead}", "sea otter"])
@@ -126,3 +129,69 @@ def test_a_measure_pictures_the_target_in_quantity(analyse):
 
 def test_an_emblem_made_of_the_source_gives_way_under_omission(analyse):
     assert_sound(analyse(domains=("situation", "people")))
+
+
+@pytest.mark.parametrize(
+    ("subject", "scene", "sentence"),
+    [
+        ("a boss, arms folded", "watching the office", "a boss, arms folded, watches the office"),
+        ("a pink, folded brain", "lying in a dish", "a pink, folded brain lies in a dish"),
+        ("a mother and child", "carrying a lamp", "a mother and child carry a lamp"),
+        ("friends dancing in paper hats", "lit by a lamp", "friends dancing in paper hats are lit by a lamp"),
+        (
+            "a crowd beneath flags and lanterns",
+            "hurrying home",
+            "a crowd beneath flags and lanterns hurries home",
+        ),
+    ],
+)
+def test_a_scene_becomes_a_sentence_whose_verb_agrees(subject, scene, sentence):
+    assert f"{as_subject(subject)} {finite(scene, is_many(subject))}" == sentence
+
+
+def test_a_dominant_scene_builds_the_source_out_of_the_target(analyse):
+    opening = analyse("Debt is a mountain").prompt("dominant").text.partition(". ")[0]
+    assert opening.startswith("Debt: ")
+    assert f"a mountain piled from {lexicon().concepts['debt'].material}" in opening
+
+
+def test_the_strategies_show_one_attribute_in_different_words(analyse):
+    reasoning = analyse("My boss is a shark")
+    leads = {reasoning.prompt(strategy).phrases[0].text.lower() for strategy in STRATEGIES}
+    assert len(leads) > 1
+
+
+def test_a_cue_that_contradicts_the_scene_loses():
+    cues = Cues(domain("man"), "a man", "A man sits alone in a kitchen at night.", Censor([]), frozenset())
+    fitting = cues.discord("the jaw is set", [])
+    for cue in ("others draw back", "birds scatter into the sky", "daylight fills the face"):
+        assert cues.discord(cue, []) >= fitting + JARRING
+
+
+def test_the_repertoire_names_only_what_exists_and_never_denies():
+    assert families().keys() <= lexicon().properties.keys()
+    assert sayings().keys() <= lexicon().idioms.keys()
+    every = [device for strategy in STRATEGIES for device in devices(strategy)]
+    assert {name for device in every for name in device.names} <= lexicon().concepts.keys()
+    assert all(set(theme.cliches) <= theme.images.keys() for theme in themes().values())
+    cues = [cue for one in families().values() for cue in (*one.person, *one.felt, *one.object, *one.place)]
+    texts = [*cues, *sayings().values(), *(f"{device.text} {device.late}" for device in every)]
+    assert [text for text in texts if re.search(r"\b(no|not|without)\b", text)] == []
+
+
+def test_the_sentence_says_who_stands_for_a_feeling(analyse):
+    assert "flushed woman" in analyse("Her anger is a volcano").prompt("dominant").text
+    assert "flushed man" in analyse("His anger is a volcano").prompt("dominant").text
+
+
+def test_a_system_is_pictured_as_what_it_is_for():
+    assert domain("pension system").concept.name == "pension"
+
+
+def test_a_pronoun_is_placed_in_a_moment_that_suits_the_attributes(analyse):
+    openings = {
+        analyse(f"He is a {animal}").prompt("omission").text.partition(". ")[0]
+        for animal in ("snail", "fox", "peacock")
+    }
+    assert len(openings) == 3
+    assert staging().moments.keys() == staging().treatments.keys()
