@@ -1,6 +1,7 @@
 """`experiment` and `study`."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -213,7 +214,7 @@ def _report(trying: "Experiment", folder: Path) -> None:
 
     with progress(tr("Measuring")) as task:
         found = results_of(trying, task)
-    files, notes = write_tables(found, folder), dict[str, None]()
+    files, notes = write_tables(found, folder), defaultdict[str, set[str]](set)
     for table in tables_of(found):
         head = [table.title, *map(measure_title, table.measured)]
         rows = [
@@ -224,8 +225,15 @@ def _report(trying: "Experiment", folder: Path) -> None:
             for row in table.rows
         ]
         say(_aligned([head, *rows]) + "\n")
-        notes |= dict.fromkeys(note for row in table.rows for note in row.notes())
-    say("\n".join([tr("* paired t-test, p < 0.05"), *notes, "", *map(str, files)]))
+        for row in table.rows:
+            for note in row.notes():
+                notes[note].add(row.result.arm.title)
+    lines = (f"{min(arms)}. {note}" if len(arms) == 1 else note for note, arms in notes.items())
+    say(
+        "\n".join(
+            [tr("* differs, for better or worse: paired t-test, p < 0.05"), *lines, "", *map(str, files)]
+        )
+    )
 
 
 def _export_dataset(project: Path, folder: Path) -> None:

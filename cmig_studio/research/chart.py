@@ -23,7 +23,7 @@ def write_chart(path: Path, tables: list[Table]) -> Path:
         top += LINE * (len(table.rows) + 4)
     notes = [
         tr(
-            "Means over metaphors, with 95% intervals. * paired t-test, p < 0.05. "
+            "Means over metaphors, with 95% intervals. * differs: paired t-test, p < 0.05. "
             "– not measured: the CSV says why."
         )
     ]

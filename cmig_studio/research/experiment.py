@@ -139,7 +139,9 @@ class Experiment:
                 except StudioError as error:
                     _raise_if_fatal(error)
                     notebook.record_failure(arm, str(error))
-                    failed.append(str(error))
+                    failed.append(
+                        f"{arm.reasoner or arm.title}: {error}" if notebook.metaphor else str(error)
+                    )
                 else:
                     failed += self._finish(self._draw(notebook, arm, trial), task)
         return failed

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import fmean
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from msgspec import Struct
 from cmig_studio.core.errors import ModelUnavailable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import METRICS, Picture, Score
+from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.task import Task
 from cmig_studio.generators.base import Generator
 from cmig_studio.research.experiment import Experiment
@@ -16,6 +18,7 @@ from cmig_studio.research.methods import NEGATIVES, can_draw, obstacle
 from cmig_studio.research.notebook import Notebook
 from cmig_studio.research.plan import Arm
 from cmig_studio.research.study import SCALES, Studies, scale_title
+from cmig_studio.scoring.metrics import Subject, against
 from cmig_studio.scoring.scorer import Scorer
 from cmig_studio.studio.baselines import no_sketch, sketch_caveat
 
@@ -110,7 +113,7 @@ class _Survey:
         meaning = metaphor.reasoning.meaning_text
         pictures = self._experiment.pictures(notebook, arm, generator)
         for picture in pictures:
-            yield from self._of_picture(picture, meaning)
+            yield from self._of_picture(picture, metaphor.reasoning)
         fitted = (each.scores.measured.get("prompt_fit") for each in pictures)
         yield (
             "prompt_fit",
@@ -120,14 +123,16 @@ class _Survey:
             reason = tr("Not drawn yet.") if can_draw(arm.method, generator.name) else no_sketch()
             yield from ((measure, reason) for measure in MEASURES if measure != "prompt_fit")
 
-    def _of_picture(self, picture: Picture, meaning: str) -> Iterator[Finding]:
+    def _of_picture(self, picture: Picture, shared: Reasoning) -> Iterator[Finding]:
+        """A score counts only if it was measured against what every other method's was."""
+        yardstick = Subject(Path(), shared.meaning_text, target=shared.target, source=shared.source)
         refusals = self._studio.measurer.refusals
         for metric in (each for each in METRICS if each != "prompt_fit"):
             score = picture.scores.measured.get(metric)
-            if score and (metric == "literal_pull" or score.against == meaning):
+            if score and score.against.casefold() == against(metric, yardstick).casefold():
                 yield metric, score
             elif score:
-                yield metric, tr("Scored against another meaning.")
+                yield metric, tr("Measured against another meaning or other domains, so not comparable.")
             else:
                 refusal = refusals.get("captioner" if metric == "bert_sim" else "clip")
                 yield metric, refusal or picture.scores.missing.get(metric, tr("Not scored yet."))

@@ -236,6 +236,20 @@ def test_the_tables_are_paired_by_metaphor_and_say_why_a_cell_is_empty(project, 
         assert (row["lip"], row["lip_n"], row["creativity"], row["creativity_diff"]) == ("24", "2", "4", "2")
 
 
+def test_reasoners_share_one_meaning_and_pull_from_other_domains_is_left_out(project, model):
+    plan = Plan(entries=ENTRIES[1:2], methods=("cmig",), reasoners=("builtin", "custom"), count=1)
+    with Studio(project, model.settings()) as studio:
+        experiment = Experiment(studio, plan)
+        experiment.run(Task())
+        assert len({studio.document.yardstick(each).meaning_text for each in studio.pictures()}) == 1
+        for picture, domains in zip(studio.pictures(), ("shark − lawyer", "torrent − throng"), strict=True):
+            scores = Scores({"literal_pull": Score(1.5, "clip", domains)})
+            studio.document.change_picture(picture.id, lambda each, s=scores: replace(each, scores=s))
+        first, second = results_of(experiment, Task())
+    assert (first.values["literal_pull"], second.values["literal_pull"]) == ({TEXTS[1]: 1.5}, {})
+    assert "not comparable" in second.gaps["literal_pull"]
+
+
 def test_the_data_set_holds_the_picks_and_their_negatives_split_by_metaphor(project, tmp_path):
     entries = (*ENTRIES, Entry("Time is money"))
     with Studio(project) as studio:
