@@ -50,6 +50,12 @@ def _rows(word: str, pos: PartOfSpeech) -> Iterator[list[str]]:
     return (row.split("\t")[2:] for row in table[start : start + 3] if row.startswith(prefix))
 
 
+def headwords() -> Iterator[tuple[str, str, int]]:
+    """Every base form, with its part of speech and its uses."""
+    rows = (row.split("\t") for row in _table())
+    return ((word, pos, int(uses)) for word, pos, uses, *_ in rows if uses.isdigit())
+
+
 def _inflection(word: str, pos: PartOfSpeech) -> Inflection:
     if pos != "v":
         return "s" if pos == "n" else "er"

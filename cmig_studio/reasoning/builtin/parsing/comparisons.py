@@ -193,7 +193,8 @@ def _label(sentence: Sentence) -> Iterator[Figure]:
     if len(sentence.phrases) == 2 and not sentence.where("BVZE"):
         target, source = sentence.phrases
         joined = sentence.words[target.end : source.start] in ([":"], ["as"], [","], ["—"], [])
-        if joined and (strength := _strangeness(sentence, target, source)):
+        is_time = sentence.words[source.start] in ("every", "each")
+        if joined and not is_time and (strength := _strangeness(sentence, target, source)):
             yield between(sentence, target, source, strength - 2)
 
 

@@ -81,9 +81,15 @@ def _modifies(sentence: Sentence, at: int) -> bool:
     return not is_formula and sentence.tags[at] in "ANS" and sentence.words[at] not in EMPTY_ADJECTIVES
 
 
+def _is_hedge(sentence: Sentence, at: int) -> bool:
+    return sentence.words[at] in ("kind", "sort", "type", "form") and sentence.words[at + 1] == "of"
+
+
 def text_of(sentence: Sentence, span: Span) -> str:
-    """The words as typed. A long phrase loses its determiner and owner."""
+    """The words as typed. A long phrase loses its determiner and owner, and any loses "a kind of"."""
     start = span.start
+    if hedge := next((at for at in range(start, span.head - 1) if _is_hedge(sentence, at)), None):
+        start = hedge + 2
     if span.end - start - sentence.tags.count("O", start, span.end) > 3:
         start = max(sentence.skip(start, "D"), sentence.tags.rfind("O", start, span.end) + 1)
     return sentence.quote(Span(start, span.end))

@@ -9,11 +9,12 @@ from cmig_studio.lexicon.english import POSSESSIVES, word_set
 from cmig_studio.lexicon.entries import Idiom
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.figure import Figure, name_of, text_of
-from cmig_studio.reasoning.builtin.parsing.sentence import VAGUE, Sentence, Span
+from cmig_studio.reasoning.builtin.parsing.sentence import NEGATIONS, VAGUE, Sentence, Span
 from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, tokenise
 
 OWNER, SLOTS = "\0", ("someone", "something", "oneself")
 HOLDING = word_set("have has had get become feel remain")
+CONTRACTED_BE = word_set("'s 're 'm ain't")
 Pattern = tuple[str, ...]
 
 
@@ -32,11 +33,13 @@ def _by_keyword() -> dict[str, list[tuple[Pattern, Idiom]]]:
 
 def _forms(word: str) -> set[str]:
     articles = {"a", "an", "the"} if word in ("a", "an", "the") else set()
+    if word in CONTRACTED_BE:
+        return {word, "be"}
     return {word, *articles, *(found.base for found in (*senses(word, "v"), *senses(word, "n")))}
 
 
 def _end_of(sentence: Sentence, at: int, pattern: Pattern, may_skip: bool = False) -> int | None:
-    """Where the pattern ends if it starts here. One adjective may come between its words."""
+    """Where the pattern ends if it starts here. Adverbs and one adjective may come between its words."""
     if not pattern:
         return at
     if at >= len(sentence.words):
@@ -50,14 +53,16 @@ def _end_of(sentence: Sentence, at: int, pattern: Pattern, may_skip: bool = Fals
         )
     elif pattern[0] in SLOTS:
         ends = [(span.end, 1) for span in [sentence.phrase_from(at)] if span]
-    elif pattern[0] in _forms(word):
+    elif pattern[0] in _forms(word) and (pattern[0] != "be" or sentence.tags[at] != "O"):
         ends = [(at + 1, 1)]
     elif "-" in word and tuple(word.split("-")) == pattern[: word.count("-") + 1]:
         ends = [(at + 1, word.count("-") + 1)]
     for end, used in ends:
         if found := _end_of(sentence, end, pattern[used:], may_skip=True):
             return found
-    return _end_of(sentence, at + 1, pattern) if may_skip and sentence.tags[at] in "AR" else None
+    if may_skip and sentence.tags[at] in "AR":
+        return _end_of(sentence, at + 1, pattern, may_skip=sentence.tags[at] == "R")
+    return None
 
 
 def idioms(sentence: Sentence) -> Iterator[Figure]:
@@ -65,11 +70,11 @@ def idioms(sentence: Sentence) -> Iterator[Figure]:
     for pattern, idiom in (entry for keyword in sorted(keywords) for entry in _by_keyword().get(keyword, ())):
         for at in range(len(sentence.words)):
             if end := _end_of(sentence, at, pattern):
-                yield _figure(sentence, Span(at, end), idiom, len(pattern))
+                yield _figure(sentence, Span(at, end), idiom, pattern)
                 break
 
 
-def _figure(sentence: Sentence, span: Span, idiom: Idiom, length: int) -> Figure:
+def _figure(sentence: Sentence, span: Span, idiom: Idiom, pattern: Pattern) -> Figure:
     start = sentence.tags.rfind(".", 0, span.start) + 1
     verbs = [at for at in sentence.where("BVZEG") if start <= at <= span.start]
     subject = sentence.subject(verbs[-1]) if verbs else None
@@ -80,12 +85,17 @@ def _figure(sentence: Sentence, span: Span, idiom: Idiom, length: int) -> Figure
     if subject and (sentence.words[subject.head] in VAGUE | {"there"} or not is_said_of):
         subject = None
     is_simile = bool({"L", "K"}.intersection(sentence.tags[max(span.start - 2, 0) : span.end]))
+    # "Not out of the woods" is denied, but the "no" of "no spring chicken" is the idiom's own.
+    denial_ends = span.start if NEGATIONS.intersection(pattern) else span.end
+    if pattern[0] == "be":
+        starts = (at for at in range(span.start + 1, span.end) if _end_of(sentence, at, pattern[1:]))
+        span = Span(next(starts, span.start), span.end)
     return Figure(
-        strength=(10 if is_simile else 7.6) + length / 20,
+        strength=(10 if is_simile else 7.6) + len(pattern) / 20,
         target=name_of(sentence, subject) if subject else idiom.target,
         source=idiom.source,
         target_text=text_of(sentence, subject) if subject else None,
         source_text=sentence.quote(span),
-        negated=bool(verbs) and sentence.is_negated(verbs[-1] - 2, span.start),
+        negated=bool(verbs) and sentence.is_negated(verbs[-1] - 2, denial_ends),
         idiom=idiom,
     )

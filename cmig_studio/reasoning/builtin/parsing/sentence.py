@@ -168,3 +168,10 @@ class Sentence:
     def object(self, verb: int) -> Span | None:
         has_particle = self.word(verb + 1) in PARTICLES
         return self.thing_from(self.skip(verb + 1 + has_particle, "R"))
+
+    def has_particle(self, verb: int) -> bool:
+        """Whether the next word completes the verb, as in "dry up" but not in "climb out of"."""
+        return self.tags[verb] in "VZEG" and self.word(verb + 1) in PARTICLES and self.word(verb + 2) != "of"
+
+    def is_passive(self, verb: int) -> bool:
+        return self.tags[verb] == "E" and self.tag(self.skip(verb - 1, "R", -1)) == "B"

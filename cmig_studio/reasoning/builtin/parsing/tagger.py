@@ -51,6 +51,8 @@ WORDS_BY_TAGS = {
 }
 CLOSED = {word: tags for tags, words in WORDS_BY_TAGS.items() for word in words.split()}
 LEANINGS = {
+    "can": {"X": 0.0, "N": 3.0},
+    "will": {"X": 0.0, "N": 3.0},
     "full": {"A": 0.0},
     "like": {"L": 0.0, "V": 0.6},
     "to": {"T": 0.0, "P": 1.0},

@@ -1,0 +1,103 @@
+"""Figures that only imply their comparison: "drowning in debt", "a toxic friendship", "a sea of faces".
+
+A linear model, trained by `python -m training.ranker`, scores each linked pair of words against the
+reading that the sentence is literal, which scores 0.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+import rtoml
+from msgspec.structs import replace
+
+from cmig_studio.core.paths import resource
+from cmig_studio.lexicon.dictionary import sense
+from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.parsing.features import described
+from cmig_studio.reasoning.builtin.parsing.figure import MOST_MODIFIERS, Figure, between, kind_of, name_of
+from cmig_studio.reasoning.builtin.parsing.links import Link, noun_behind
+from cmig_studio.reasoning.builtin.parsing.sentence import Sentence, Span
+from cmig_studio.reasoning.builtin.parsing.vividness import liveliness
+
+WEIGHTS = resource("reasoner", "ranker.toml")
+PATHS = ("out of", "into", "to", "towards", "toward", "through")
+# The surest of these figures outranks a doubtful "A is B", but never a plain one, a simile or an idiom.
+STRONGEST, SCORE_FOR_HALF = 6.5, 1.5
+
+
+@cache
+def _weights() -> dict[str, float]:
+    return rtoml.load(WEIGHTS)
+
+
+def implied(text: str) -> Iterator[Figure]:
+    weights = _weights()
+    for sentence, link, features in described(text):
+        score = sum([weights.get(name, 0) * value for name, value in features.items()])
+        if score > 0 and link.name != "equation":
+            yield _figure(sentence, link, STRONGEST * (1 - math.exp2(-score / SCORE_FOR_HALF)))
+
+
+def _tight(sentence: Sentence, span: Span) -> Span:
+    """The head with the words nearest to it. A whole such as "a house of cards" stays whole."""
+    if "P" in sentence.tags[span.start : span.end]:
+        return span
+    start = max(span.start, span.head - MOST_MODIFIERS)
+    return Span(min(sentence.skip(start, "OC,"), span.head), span.end)
+
+
+def _figure(sentence: Sentence, link: Link, strength: float) -> Figure:
+    figure = between(sentence, _tight(sentence, link.target), _tight(sentence, link.source), strength)
+    word = sentence.words[link.source.head]
+    if figure.is_verb:
+        return _action(sentence, link, figure)
+    if sentence.tags[link.source.head] == "A":
+        # "Crippling debt" cripples, unless the participle has an entry of its own.
+        verb, entry = sense(word, "v"), lexicon().entry(word)
+        if verb and verb.inflection and liveliness(word) > 0.8 and not (entry and entry.concept.literal_for):
+            return replace(figure, source=verb.base, is_verb=True)
+    if link.name == "field":
+        return replace(figure, target=noun_behind(figure.target) or figure.target)
+    if link.name == "of, reversed":
+        return replace(figure, is_measure=_is_heap(sentence, link))
+    if link.name == "preposition, reversed":
+        return (
+            replace(figure, path=link.preposition)
+            if link.preposition in PATHS
+            else replace(figure, acted_on=True)
+        )
+    return figure
+
+
+def _is_heap(sentence: Sentence, link: Link) -> bool:
+    """A feeling can come in a wave, but only things can be heaped into one."""
+    is_nature = kind_of(sentence, link.source) in ("weather", "place", "event")
+    is_countless = sentence.tags[link.target.head] == "S" or kind_of(sentence, link.target) not in (
+        "feeling",
+        "idea",
+        "condition",
+    )
+    return is_nature and is_countless and sentence.words[link.source.start] != "the"
+
+
+def _action(sentence: Sentence, link: Link, figure: Figure) -> Figure:
+    """The figure with the target's part in the action."""
+    at = link.source.head
+    figure = replace(
+        figure,
+        source_text=sentence.quote(Span(at, at + 1 + sentence.has_particle(at))),
+        negated=sentence.is_negated(sentence.skip(at - 1, "RX", -1) + 1, at),
+    )
+    if link.name in ("object", "patient", "after"):
+        return replace(figure, acted_on=True)
+    if link.name != "oblique":
+        done_to = sentence.object(at)
+        is_named = done_to and sentence.tags[done_to.head] != "U"
+        return replace(figure, patient=name_of(sentence, done_to)) if done_to and is_named else figure
+    if link.preposition in PATHS:
+        return replace(figure, path=link.preposition)
+    if sentence.is_passive(at) or (subject := sentence.subject(at)) is None:
+        return figure
+    doer = sentence.quote(subject)
+    return replace(figure, doer=doer if sentence.is_name(subject.start) else doer.lower())
