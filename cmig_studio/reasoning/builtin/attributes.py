@@ -24,8 +24,8 @@ FEWEST_LISTED, MOST_LISTED = 3, 6
 # A picture reads best with three qualities. A fourth has to add a meaning, or belong with them.
 FEWEST_KEPT, USUALLY_KEPT, MOST_KEPT = 2, 3, 4
 BELONGS, TELLING = 0.3, 70
-# What a removed attribute loses in salience for repeating a kept one.
-SAID_ALREADY = 0
+# What a second repeat of a kept attribute loses in salience.
+REPEATED = 12
 FACTS = (*LOOKS, "matter", "taste")
 
 
@@ -38,7 +38,9 @@ def _impossible(name: str, known: Property, target: Domain) -> str | None:
 def _misleading(known: Property, target: Domain, lead: Property | None) -> str | None:
     """Why a minor attribute that could be said of the target would still mislead the eye."""
     subject, is_person = target.mention, target.realm == "person"
-    is_bodily = known.aspect in ("shape", "surface") or (known.aspect == "size" and known.treatment != "rise")
+    is_bodily = known.aspect in ("shape", "surface") or (
+        known.aspect == "size" and known.treatment != "rise" and target.kind != "group"
+    )
     if (is_person and is_bodily) or (
         known.aspect in ("matter", "colour") and (is_person or target.is_abstract)
     ):
@@ -88,7 +90,7 @@ def _why_kept(one: Candidate, pair: Pair, earlier: list[Candidate]) -> str:
     if contrary := next((name for name in foremost(target, 9) if opposed(name, one.name)), None):
         return f"{one.origin}, which overturns the usual idea of {subject} as {contrary}"
     if family and not (known and known.aspect in LOOKS and target.realm in ("object", "substance", "plant")):
-        return f"{one.origin}; for {subject}, that means {family.point}"
+        return f"{one.origin}; for {subject}, that means {family.points.get(one.name, family.point)}"
     if own := echo(one.name, target):
         return f"{one.origin}, " + (
             f"and so {is_} {subject}" if own == one.name else f"much as {subject} {is_} {own}"
@@ -149,15 +151,17 @@ def _adds_a_point(one: Candidate, kept: list[Candidate], pair: Pair) -> bool:
     if one.is_plain or known is None or one.salience < TELLING:
         return False
     company = [*(other.name for other in kept), *foremost(pair.target, 5)]
-    return known.aspect in (*MEANINGS, "force") or closeness(one.name, company) >= BELONGS
+    is_meaning = known.aspect in (*MEANINGS, "force") and pair.target.realm not in ("object", "substance")
+    return is_meaning or closeness(one.name, company) >= BELONGS
 
 
 def _shown_as_removed(
     others: list[Candidate], refused: list[Candidate], kept: list[Candidate]
 ) -> list[Candidate]:
-    """A plain fact that does not carry over comes first, so that the list shows the filter at work."""
+    """A plain fact that does not carry over comes first, to show the filter at work. One repeat is enough."""
     facts = [one for one in refused if (known := lexicon().property(one.name)) and known.aspect in FACTS]
-    rest = sorted(others, key=lambda one: -one.salience + SAID_ALREADY * bool(_twin(one, kept)))
+    twins = [one for one in others if _twin(one, kept)]
+    rest = sorted(others, key=lambda one: REPEATED * (one in twins[1:]) - one.salience)
     return list(dict.fromkeys((facts or refused)[:1] + rest))
 
 

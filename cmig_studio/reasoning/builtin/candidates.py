@@ -12,24 +12,23 @@ from cmig_studio.lexicon.entries import Aspect, Concept, Kind, Property
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.pair import Domain, Pair
 from cmig_studio.reasoning.builtin.parsing.vividness import INNER
-from cmig_studio.reasoning.builtin.repertoire import standards
+from cmig_studio.reasoning.builtin.qualities import plain_qualities
+from cmig_studio.reasoning.builtin.repertoire import families
 
 # Salience, in the lexicon's percent. What the sentence says outranks all that the lexicon supposes.
 STATED, MODIFIED = 130, 110
-STANDARD = 80
-# What is added for an invited aspect and for kinship with the target, and taken for a bare fact or a repeat.
-INVITED, SHARED, PHYSICAL, REPEATED = 4, 4, 7, 4
+# What is added for an invited aspect and for kinship with the target, and taken for a bare fact.
+INVITED, SHARED, PHYSICAL = 4, 4, 7
 OFF_TONE = 25
 # The affinity at which two properties count as fully akin.
 AKIN = 0.2
-MOST_STANDARDS = 4
 # These only classify a thing, and no comparison is made for their sake.
 TRUISMS = frozenset(("human", "alive", "man-made", "tangible"))
 LOOKS: tuple[Aspect, ...] = ("colour", "shape", "surface", "light", "size")
 MEANINGS: tuple[Aspect, ...] = ("worth", "feeling", "character", "state", "time")
 # The aspects in which a kind of target, or the verb of a simile, invites comparison.
 ASPECTS_OF_KIND: dict[Kind | None, tuple[Aspect, ...]] = {
-    "person": ("character",), "group": ("character",), "sound": ("sound",), "body": LOOKS,
+    "person": ("character",), "group": ("character", "force"), "sound": ("sound",), "body": LOOKS,
     "food": ("taste", "surface"), "substance": LOOKS, "object": LOOKS, "plant": LOOKS,
 }  # fmt: skip
 CONTRARY_MOODS = (({"slow", "trap"}, {"speed", "many", "noise"}), ({"decay", "fade"}, {"growth", "sparkle"}))
@@ -88,16 +87,13 @@ def are_alike(one: Property, other: Property) -> bool:
     return (one.treatment, one.aspect, one.tone) == (other.treatment, other.aspect, other.tone)
 
 
-def _proverbial(source: Domain) -> tuple[list[str], bool]:
-    """The qualities of which the source is a standard, and whether they are all that is known of it."""
-    head, concept = head_of(source.name), source.concept
-    noun = sense(head, "n")
-    own = standards().get(noun.base if noun else head) or standards().get(head, [])
-    if own and (concept is None or source.how == "nearest"):
-        return own[:MOST_STANDARDS], True
-    if concept is None or concept.literal_for or " " in concept.name:
-        return [], False
-    return (own or standards().get(concept.name, []))[:MOST_STANDARDS], False
+def are_twins(one: str, other: str) -> bool:
+    """Whether two attributes make the same point: "vast" and "endless", "roaring" and "loud"."""
+    first, second = lexicon().property(one), lexicon().property(other)
+    if one in families() and other in families() and not (first and first.aspect == "size"):
+        return families()[one] is families()[other]
+    is_kin = one in families() and families()[one] is families().get(other)
+    return is_kin or bool(first and second and are_alike(first, second))
 
 
 def _invited(pair: Pair) -> tuple[Aspect, ...]:
@@ -152,8 +148,7 @@ def _from_source(pair: Pair) -> Iterator[Candidate]:
             yield Candidate(name, MODIFIED - place, f"“{figure.source_text}” means being {name}")
         return
     own = dict(typical(source.concept)) if source.concept else {}
-    proverbial, is_all = _proverbial(source)
-    plain = {name: (98 if is_all else STANDARD) - place for place, name in enumerate(proverbial)}
+    plain, is_all = plain_qualities(source)
     is_two_faced = _is_two_faced(own, pair.target)
     for name, percent in (own | plain if is_all else plain | own).items():
         known = lexicon().property(name)
@@ -210,16 +205,6 @@ def _undoes(said: str, usual: str) -> bool:
     )
 
 
-def _varied(usual: list[Candidate]) -> Iterator[Candidate]:
-    """Each further way of saying one thing counts for less: "huge", "massive", "vast"."""
-    earlier: list[Property] = []
-    for one in sorted(usual, key=lambda one: -one.salience):
-        known = lexicon().property(one.name)
-        repeats = sum(known is not None and are_alike(known, other) for other in earlier)
-        earlier += [known] if known else []
-        yield replace(one, salience=one.salience - REPEATED * repeats)
-
-
 def candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
     figure, source = pair.figure, pair.source
     usual = list(_from_source(pair))
@@ -236,7 +221,7 @@ def candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
     for place, one in enumerate(usual):
         if clash := next((other for other in affirmed if _undoes(other.name, one.name)), None):
             usual[place] = Candidate(one.name, one.salience, "", f"that is usual, but here {clash.origin}")
-    ranked = sorted([*said, *_varied(usual)], key=lambda one: -one.salience)
+    ranked = sorted([*said, *usual], key=lambda one: -one.salience)
     if figure and figure.negated and not meant:
         ranked = _denied(ranked, pair)
     unique: dict[str, Candidate] = {}
