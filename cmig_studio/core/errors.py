@@ -1,5 +1,7 @@
 """Failures that a designer can act on. The message says what happened and what to do, and holds no key."""
 
+import traceback
+from pathlib import Path
 from typing import Literal
 
 from cmig_studio.core.i18n import tr
@@ -34,3 +36,13 @@ class ServiceError(StudioError):
 class Cancelled(StudioError):
     def __init__(self) -> None:
         super().__init__(tr("Cancelled."))
+
+
+def unexpected(error: Exception) -> StudioError:
+    """Says where a fault of ours arose. Its own text may hold a key or a note, so that stays out."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f"{Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""
+    message = tr("Something went wrong ({kind}).").format(kind=f"{type(error).__name__} {place}".strip())
+    reported = StudioError(message)
+    reported.__cause__ = error
+    return reported

@@ -12,6 +12,7 @@ from cmig_studio.core.i18n import tr, trn
 from cmig_studio.core.paths import config_dir
 from cmig_studio.gui import projects
 from cmig_studio.gui.commands import build_menus
+from cmig_studio.gui.garbage import Collector
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.theme import apply_theme
 from cmig_studio.gui.widgets.basics import literal
@@ -35,6 +36,7 @@ class Window(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(PREFERRED_SIZE))
         self.restoreGeometry(cast(QByteArray, self._layout_file.value("geometry", QByteArray())))
         self._app.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self._collector = Collector(self)
         self._show_project(studio)
 
     def open(self, path: Path | None) -> None:
@@ -63,6 +65,8 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.session.is_closed or self._leave_project())
         self._layout_file.setValue("geometry", self.saveGeometry())
+        if event.isAccepted():
+            self._collector.finish()
 
     def _show_project(self, studio: Studio) -> None:
         self.session = session = Session(studio)

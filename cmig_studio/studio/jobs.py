@@ -1,20 +1,16 @@
 """Slow work on daemon threads, each piece with its own progress, Cancel and Retry."""
 
-import logging
 import threading
 from collections.abc import Callable
 from typing import Any, Generic, Literal, TypeVar
 
-from cmig_studio.core.errors import Cancelled, StudioError
-from cmig_studio.core.i18n import tr
+from cmig_studio.core.errors import Cancelled, StudioError, unexpected
 from cmig_studio.core.project import new_id
 from cmig_studio.core.task import Task
 from cmig_studio.studio.events import Events
 
 Result = TypeVar("Result")
 State = Literal["running", "done", "failed", "cancelled"]
-
-log = logging.getLogger(__name__)
 
 
 class Job(Generic[Result]):
@@ -86,10 +82,8 @@ class Job(Generic[Result]):
             self.error = error
             self.state = "cancelled" if isinstance(error, Cancelled) else "failed"
         except Exception as error:
-            # A fault of ours fails this job, not the window. Its text may hold a key, so it stays out.
-            log.error("%s job failed with %s", self.kind, type(error).__name__)
-            self.error = StudioError(tr("Something went wrong ({kind}).").format(kind=type(error).__name__))
-            self.error.__cause__ = error
+            # A fault of ours fails this job, not the window.
+            self.error = unexpected(error)
             self.state = "failed"
         self._changed(self)
         self._finished.set()

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from cmig_studio.core.errors import BadInput, Cancelled, StudioError
+from cmig_studio.core.errors import BadInput, Cancelled, StudioError, unexpected
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import DESIGNER, Idea, Reasoning, StepName
 from cmig_studio.core.strategy import strategy_title
@@ -30,7 +30,8 @@ def step_title(name: StepName) -> str:
 def flowed(reasoning: Reasoning, reasoner: Reasoner) -> Reasoning:
     """The reasoning with its free steps brought up to date. Text that can't be read is kept as it is."""
     if reasoner.instant:
-        with suppress(StudioError):
+        # Not even a fault in the reasoner may cost the edit. `obstacle` says what went wrong.
+        with suppress(Exception):
             return steps.bring_up_to_date(reasoning, reasoner, Task())
     return reasoning
 
@@ -51,6 +52,8 @@ def obstacle(reasoning: Reasoning, reasoner: Reasoner) -> str:
             steps.bring_up_to_date(reasoning, reasoner, Task())
     except StudioError as error:
         return str(error)
+    except Exception as error:
+        return str(unexpected(error))
     return ""
 
 

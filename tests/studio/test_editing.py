@@ -4,6 +4,7 @@ import pytest
 
 from cmig_studio import StudioError, edits
 from cmig_studio.reasoning import steps
+from cmig_studio.studio import thinking
 from tests.support.reasoners import HeldReasoner, use
 
 
@@ -174,3 +175,10 @@ def test_a_second_press_of_retry_does_nothing(studio, shark, held):
     held.release_all()
     job.wait()
     assert held.asked == ["prompt"]
+
+
+def test_a_fault_in_the_reasoner_does_not_cost_the_edit(studio, shark, monkeypatch):
+    monkeypatch.setattr(type(studio.reasoner), "prompt", lambda *_: 1 / 0)
+    reasoning = studio.edit(shark, edits.set_meaning("Still here"))
+    assert studio.reasoning(shark).meaning_text == "Still here"
+    assert "ZeroDivisionError" in thinking.obstacle(reasoning, studio.reasoner)
