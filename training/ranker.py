@@ -15,12 +15,12 @@ from cmig_studio.reasoning.builtin.parsing.implied import WEIGHTS
 
 DATA = Path(__file__).parent / "data"
 MARK = re.compile(r"[][{}]")
-PENALTY = 0.5
+PENALTY = 1.5
 FOLDS = 5
 # A feature needs this many sentences behind it.
 FEWEST_SENTENCES = 4
-# The bias is set so that this share of unseen literal sentences is called literal.
-LITERAL_SHARE = 0.85
+# The bias is set so that this share of unseen literal sentences, many of them near misses, is called literal.
+LITERAL_SHARE = 0.83
 
 
 class Example(NamedTuple):
