@@ -25,6 +25,7 @@ def strategy_title(strategy: str) -> str:
         "omission": tr("Leave it out"),
         "vanilla": tr("Plain sentence"),
         "haicf": "HAICF",
+        "vipe": "ViPE",
         "": tr("Imported"),
     }
     return titles.get(strategy, strategy)

@@ -26,7 +26,7 @@ def write_table(rows: Iterable[tuple[Picture, Reasoning, dict[Metric, Score]]]) 
     writer.writeheader()
     for row in rows:
         writer.writerow(
-            {name: _inert(cell) if isinstance(cell, str) else cell for name, cell in _row(*row).items()}
+            {name: inert(cell) if isinstance(cell, str) else cell for name, cell in _row(*row).items()}
         )
     # The mark tells Excel that the file is UTF-8.
     return file.getvalue().encode("utf-8-sig")
@@ -60,7 +60,7 @@ def _row(picture: Picture, reasoning: Reasoning, scores: dict[Metric, Score]) ->
     }
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """An apostrophe leads any cell that a spreadsheet would run or round, and any that began with one."""
     text = redact(text.replace("\0", ""))
     rounded = text.isdigit() and len(text) > _EXACT_DIGITS

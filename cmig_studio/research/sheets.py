@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from cmig_studio.core.files import write_export
-from cmig_studio.export.table import _inert
+from cmig_studio.export.table import inert
 
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Path:
@@ -21,4 +21,4 @@ def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, 
 def _cell(cell: object) -> object:
     if isinstance(cell, float):
         return f"{cell:.6g}"
-    return _inert(cell) if isinstance(cell, str) else cell
+    return inert(cell) if isinstance(cell, str) else cell

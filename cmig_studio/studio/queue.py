@@ -96,6 +96,9 @@ class Queue:
         return ticket.recipe.generator in GENERATORS and self._generator(ticket.recipe).collects
 
     def _job(self, ticket: Ticket) -> Job[Picture]:
+        from cmig_studio.sketch.threads import claim_main_thread
+
+        claim_main_thread()
         generator = self._generator(ticket.recipe)
         can = generator.capabilities
         gate = self._gates.setdefault(generator.name, Gate(can.concurrency))

@@ -110,3 +110,13 @@ def test_with_no_display_it_shows_the_run_command():
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
     done = cmig(env=bare)
     assert done.returncode == 1 and "no display" in done.stderr and ' run "Time is money"' in done.stderr
+
+
+def test_a_script_can_open_a_qt_window_after_drawing(tmp_path):
+    script = (
+        "import sys; from cmig_studio import Studio\n"
+        "studio = Studio(sys.argv[1]); studio.generate(studio.add(studio.analyze('Time is money')).id)\n"
+        "from PySide6.QtCore import QThread; print(QThread.isMainThread())"
+    )
+    done = subprocess.run([sys.executable, "-c", script, tmp_path / "p"], capture_output=True, text=True)
+    assert done.stdout.strip() == "True", done.stderr
