@@ -96,7 +96,8 @@ def _why_kept(one: Candidate, pair: Pair, earlier: list[Candidate]) -> str:
             f"and so {is_} {subject}" if own == one.name else f"much as {subject} {is_} {own}"
         )
     if known:
-        return f"{one.origin}, and a picture of {subject} can show it: {known.cue(target.form)}"
+        cue = known.cue("abstraction" if target.is_abstract else target.form)
+        return f"{one.origin}, and a picture of {subject} can show it: {cue}"
     return f"{one.origin}, and that is the point about {subject}"
 
 

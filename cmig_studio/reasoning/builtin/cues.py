@@ -18,7 +18,10 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 HANDS = _any_of("hand finger arm fist palm knuckle elbow")
 EYES = _any_of("eye eyelid eyebrow gaze stare glance pupil")
-BODY = _any_of("face shoulder neck knee cheek collar clothes hair eye pupil breath chin glance")
+BODY = _any_of(
+    "face shoulder neck knee cheek collar clothes hair eye pupil breath chin glance "
+    "jaw brow gaze sinew throat mouth sweat"
+)
 HUMAN_ONLY = _any_of(
     r"hand finger arm fist palm sleeve cloth\w* smile lip knuckle hem button chin heel cheek"
 )
@@ -31,9 +34,9 @@ INDOORS = _any_of(
     "train bus carriage cubicle classroom hospital mirror rug carpet restaurant meeting "
     "lobby hallway lift canteen bar gallery workshop"
 )
-WATER = _any_of("ocean sea water river lake wave flood tide underwater swamp whirlpool")
+WATER = _any_of("ocean sea water river lake wave flood tide underwater swamp whirlpool cove pool swim")
 OUTDOORS = _any_of(
-    r"sky cloud bird street horizon mile weather weed sun wind storey awning barrier furrow stump"
+    r"sky cloud bird street horizon mile weather weed sun wind ways storey awning barrier furrow stump"
 )
 # A cue that matches the first would contradict a scene that matches the second.
 CLASHES = (
@@ -42,6 +45,8 @@ CLASHES = (
         _any_of(r"\w*night moonlit dusk"),
     ),
     (OUTDOORS, INDOORS),
+    (COMPANY, WATER),
+    (_any_of("stream streak slipstream headwind stride"), _any_of("sit stand lean watch wait bend lie rest")),
     (_any_of("floor room wall ceiling dust cobweb footprint paper crack"), WATER),
     (HANDS, _any_of(r"hand arm holding clutching carrying gripping biting clasping cradling hugging")),
     (EYES, _any_of(r"asleep sleeper sleeping face.down head.in.hands closed hooded masked")),

@@ -38,7 +38,9 @@ def is_many(subject: str) -> bool:
 def as_subject(phrase: str) -> str:
     """The phrase with its aside closed, as in "a boss, arms folded,"."""
     before, comma, after = phrase.rpartition(", ")
-    is_aside = comma and _is_noun(before.split()[-1]) and " and " not in after
+    # In "a cunning, fierce man" the comma parts adjectives.
+    comma = comma if len(before.split()) > 2 or not sense(after.partition(" ")[0], "a") else ""
+    is_aside = comma and _is_noun(before.split()[-1]) and (" and " not in after or after.startswith("half "))
     return f"{phrase}," if is_aside else phrase
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense, senses
-from cmig_studio.lexicon.english import head_of, indefinite, is_plural, says, word_set
+from cmig_studio.lexicon.english import head_of, indefinite, is_plural, mention, says, word_set
 from cmig_studio.lexicon.entries import Property
 from cmig_studio.reasoning.builtin.pair import Domain, Pair, gerund
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
@@ -21,7 +21,7 @@ SAME_AS_PARTICIPLE = ("split", "cut", "set", "shut", "spread", "cast")
 GATHERINGS = word_set("row line pair stack heap pile cluster mass")
 AS_HER = {"man": "woman", "boy": "girl", "schoolboy": "schoolgirl"}
 AS_HIM = {hers: his for his, hers in AS_HER.items()}
-ANYONE = ("man", "woman", "person", "people")
+ANYONE = word_set("man woman person people brother sister friend husband wife son daughter")
 FRAME = "we see "
 
 
@@ -86,8 +86,11 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
     return with_articles(own.sub(lambda _: domain.name, phrase, count=1))
 
 
-def subject_of(target: Domain, censor: Censor) -> str:
+def subject_of(target: Domain, censor: Censor, unlike: str = "") -> str:
+    """`unlike` is the source, which a subject can't be turned into if it is one already."""
     own = [_in_own_words(target.concept.subject, target)] if target.concept else []
+    if target.concept and target.is_abstract:
+        own = sorted([*own, target.concept.figure], key=lambda phrase: says(phrase, unlike))
     stand_ins = [STAND_INS.get(target.form, ""), STAND_INS["object"]] if target.is_abstract else []
     return next(iter(censor.usable([*own, *stand_ins])), target.mention)
 
@@ -131,7 +134,7 @@ def short_name(target: Domain, subject: str) -> tuple[str, bool]:
         verb.inflection in ("ed", "ing") or verb.base in SAME_AS_PARTICIPLE
         for verb in senses(sentence.words[head], "v")
     )
-    head -= is_participle and sentence.tags[head - 1] in "NS"
+    head -= is_participle and sentence.words[head] != "building" and sentence.tags[head - 1] in "NS"
     if subject == target.name and subject[:1].isupper():
         return subject, True
     if sentence.word(head + 1) == "of" and sentence.base(head) in PARTITIVES | GATHERINGS:
@@ -166,9 +169,20 @@ def source_slots(pair: Pair, censor: Censor, take: int) -> dict[str, str]:
     slots = {"name": source.name, "source": source.mention, "figure": source.mention}
     if (verb := sense(source.name, "v")) and pair.figure and pair.figure.is_verb:
         slots["act"] = gerund(verb.base)
+    is_no_thing = source.mention.startswith("something ") or (pair.figure and pair.figure.is_verb)
+    if (concept := source.concept) and is_no_thing:
+        thing = concept.figure if concept.literal_for else mention(concept.name, concept.kind)
+        slots["source"] = censor.cleaned(thing) or source.mention
     owners = [*([] if pair.target.how == "nearest" else [pair.target.concept]), source.concept]
     stuffs = [part for one in owners if one for part in (one.material, *one.material.split(" and ")[:1])]
-    if stuff := next(iter(censor.usable([pair.target.name] if pair.role == "measure" else stuffs)), None):
+    if stuff := next(
+        iter(
+            censor.usable(
+                [pair.target.name] if pair.role == "measure" and not pair.target.is_abstract else stuffs
+            )
+        ),
+        None,
+    ):
         slots["stuff"] = stuff
     if pair.idiom:
         own = {"figure": pair.idiom.figure, "trace": pair.idiom.trace}

@@ -11,6 +11,7 @@ from cmig_studio.reasoning.builtin.cues import ACTED
 from cmig_studio.reasoning.builtin.pair import Pair
 
 GRIM = word_set("deadly disgusting violent savage dead rotten evil smelly slimy parasitic")
+SMELLS = word_set("fragrant smelly")
 TENDER = word_set("innocent tender cute helpless caring sacred")
 # Two things of one of these kinds look alike enough to be taken for each other.
 CONFUSABLE = ("person", "building", "animal", "food", "vehicle")
@@ -76,8 +77,10 @@ def _gets_in_the_way(pair: Pair, kept: Sequence[str]) -> Iterator[str]:
         yield f"{it} drawn as {other} would be a cheap caricature, when the point is being {kept[0]}"
     if source.kind == "action" and (harsh or grim) and target.realm == "person":
         yield f"shown literally, {other} would look like a real emergency, not a remark on {it}"
-    is_kitchen_word = source.kind in ("action", "quality") and _with_aspect(foremost(source, 9), ("taste",))
-    if is_kitchen_word and target.is_abstract:
+    is_kitchen_word = source.kind in ("action", "quality") and _with_aspect(
+        {*foremost(source, 9)} - SMELLS, ("taste",)
+    )
+    if is_kitchen_word and target.is_abstract and not pair.patient:
         yield f"{other} would turn a picture of {it} into one of food or drink"
 
 

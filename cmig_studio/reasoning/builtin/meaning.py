@@ -13,6 +13,7 @@ from cmig_studio.reasoning.builtin.parsing.sentence import Sentence
 OWNER = re.compile(r"(?:\S+ ){0,2}\S+(?:['’]s|s['’]) ")
 # What a verb leaves its object as, rather than what the doing is like.
 RESULTS = ("calm", "cold", "hidden", "chaos", "fade")
+MANNERS = ("gradual", "sudden")
 FORCES = ("huge", "menace", "pressure", "trap", "sharp", "shield")
 SUBJECT_PRONOUNS = {
     "i": "I am", "me": "I am", "you": "you are", "he": "he is", "him": "he is", "she": "she is",
@@ -39,12 +40,11 @@ def _subject(pair: Pair) -> str:
         return f"the way {figure.path} {subject} is"
     own = pair.source.concept
     lead = lexicon().property(next(iter(own.typical))) if own else None
-    is_result = lead is not None and lead.treatment in RESULTS
-    return (
-        f"what happens to {subject} is"
-        if figure and figure.acted_on and not is_result
-        else _with_verb(subject)
-    )
+    if figure is None or not figure.acted_on or (lead and lead.treatment in RESULTS):
+        return _with_verb(subject)
+    if figure.idiom:
+        return f"what happens to {subject} is"
+    return f"{_with_verb(subject)} {'up against' if lead and lead.tone == 'bad' else 'subject to'} something"
 
 
 def _gist(pair: Pair, kept: list[str]) -> str:
@@ -66,7 +66,14 @@ def meaning(pair: Pair) -> str:
     subject, figure = _subject(pair), pair.figure
     if figure and figure.idiom:
         return capitalised(f"{subject} {'not ' * figure.negated}{figure.idiom.meaning}.")
-    kept = _distinct([chip.name for chip in attributes(pair) if chip.kept][:3])
+    kept = _distinct(
+        [chip.name for chip in attributes(pair) if chip.kept and not chip.name.startswith(pair.target.name)][
+            :3
+        ]
+    )
+    first = kept[:1]
+    # Crumbling is gradual, but "trust is gradual" says nothing: what a verb does comes before how.
+    kept.sort(key=lambda name: pair.role == "acts" and name in MANNERS)
     if not kept:
         return capitalised(f"{subject} in some way like {pair.source.mention}.")
     # A gist tells what a thing stands for, which is beside the point when only its look is meant.
@@ -74,9 +81,11 @@ def meaning(pair: Pair) -> str:
     if pair.doing and lead and lead.aspect in ("motion", "sound", "force"):
         subject = f"when {pair.doing}, {subject}"
     is_about_looks = (
-        lead and lead.aspect in LOOKS and pair.target.realm in ("object", "substance", "plant", "place")
+        lead
+        and (lead.aspect in LOOKS or lead.name in ("hot", "cold"))
+        and pair.target.realm in ("object", "substance", "plant", "place")
     )
-    gist = "" if is_about_looks or (figure and figure.negated) else _gist(pair, kept)
+    gist = "" if is_about_looks or (figure and figure.negated) else _gist(pair, first)
     if not gist:
         return capitalised(f"{subject} {listed(kept[:3])}.")
     qualities = listed(

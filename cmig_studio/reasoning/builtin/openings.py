@@ -7,6 +7,8 @@ from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.strategy import Strategy
 from cmig_studio.lexicon.english import capitalised
 from cmig_studio.lexicon.entries import Property
+from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.candidates import foremost
 from cmig_studio.reasoning.builtin.grammar import agreed, as_subject, finite, is_many
 from cmig_studio.reasoning.builtin.imagery import (
     Censor,
@@ -100,7 +102,11 @@ def opening(
     device = _choose(pair, given, strategy, suited)
     text, late = (_sentences(agreed(part, many), slots) for part in (device.text, device.late))
     if "patient" in slots and "{patient}" not in device.text:
-        frames = rotated(staging().patients[lead.tone if lead else "neutral"], pair.pick(6, strategy))
+        own = [lexicon().property(name) for name in foremost(pair.target)]
+        is_grim = any(one and one.tone == "bad" for one in own)
+        frames = rotated(
+            staging().patients["bad" if is_grim else lead.tone if lead else "neutral"], pair.pick(6, strategy)
+        )
         text = " ".join([text, *censor.usable(_sentences(frame, slots) for frame in frames)[:1]])
     if (theme := theme_of(pair, subject)) and censor.allows(theme):
         text = f"{capitalised(theme)}: {subject[0]}{text[1:]}"

@@ -14,6 +14,7 @@ from cmig_studio.lexicon.english import (
     PRONOUN_NAMES,
     head_of,
     head_words,
+    is_plural,
     mention,
     says,
     word_set,
@@ -31,7 +32,7 @@ FORM_OF_REALM: dict[Realm, Form] = {
     "place": "place", "event": "people", "abstraction": "person",
 }  # fmt: skip
 # "The pension system" is pictured as a pension, not as a system.
-WRAPPERS = word_set("system sector industry process crisis scheme policy")
+WRAPPERS = word_set("system sector industry process crisis scheme policy code market price prices bill bills")
 STATIVE = word_set("be look seem feel sound smell become appear act behave resemble treat go get come live")
 
 
@@ -70,7 +71,7 @@ class Domain(Struct, frozen=True):
     @property
     def mention(self) -> str:
         """The name as it reads in a sentence: "a shark", "grief", "drowning"."""
-        if self.kind == "quality" and sense(self.name, "a"):
+        if sense(self.name, "a") and (self.kind == "quality" or not (sense(self.name, "n") or self.is_verb)):
             return f"something {self.name}"
         if (self.kind == "action" or self.is_verb) and (verb := sense(self.name, "v")):
             return self.name if verb.inflection else gerund(self.name)
@@ -99,7 +100,7 @@ def domain(name: str, *, as_verb: bool = False) -> Domain:
         return Domain(name, "person" if is_name else "action" if as_verb else lexicon().kind(name))
     topic, _, head = name.lower().rpartition(" ")
     if head in WRAPPERS and not lexicon().entry(name.lower()) and (about := lexicon().entry(topic, ("n",))):
-        return Domain(name, "institution", about.concept, "base form")
+        return Domain(name, "institution", replace(about.concept, kind="institution", rigid=()), "base form")
     noun = sense(head_of(name), "n")
     if found.how == "synonym" and found.concept.kind == "group" and noun and noun.sorts[0] == "person":
         # An aunt belongs to a family, but she is pictured as one person.
@@ -141,11 +142,11 @@ class Pair(Struct, frozen=True):
     def patient(self) -> Domain | None:
         """What the target acts on, in a sentence such as "taxes strangle small firms"."""
         figure = self.figure
-        return (
-            domain(figure.patient)
-            if figure and figure.patient and figure.target == self.target.name
-            else None
-        )
+        if figure is None or not figure.patient or figure.target != self.target.name:
+            return None
+        # In "sales soared last quarter", the quarter is only when: nothing is soared.
+        lead = lexicon().property(next(iter(self.source.concept.typical))) if self.source.concept else None
+        return None if lead and lead.treatment in ("rise", "fall", "speed") else domain(figure.patient)
 
     @property
     def role(self) -> Role:
@@ -165,17 +166,25 @@ class Pair(Struct, frozen=True):
 
 def _en_masse(target: Domain) -> Domain:
     """The target as a landscape of its own, for "a sea of faces"."""
-    if target.concept is None:
+    if target.concept is None or target.is_abstract:
         return target
     scenes = ("filling a wide square from wall to wall", "stretching away to the horizon")
     subject = f"a vast mass of {target.name}"
     return replace(target, concept=replace(target.concept, form="place", subject=subject, scenes=scenes))
 
 
+def _several(target: Domain) -> Domain:
+    """Children are more than one child, whatever the entry pictures."""
+    concept = target.concept
+    if not (concept and concept.kind == "person" and concept.form == "person" and is_plural(target.name)):
+        return target
+    return replace(target, concept=replace(concept, form="people", subject=f"a group of {target.name}"))
+
+
 @lru_cache(maxsize=16)
 def pair_in(text: str, target: str, source: str) -> Pair:
     figure = next((one for one in figures(text) if head_of(one.source) == head_of(source)), None)
-    subject = domain(target)
+    subject = _several(domain(target))
     if figure and figure.target == target:
         has_article = re.search(rf"\b(an?|the) (\w+ )?{re.escape(target)}\b", text, re.IGNORECASE)
         is_bare = (figure.target_text or "").lower() == target and not has_article

@@ -8,17 +8,19 @@ from msgspec.structs import replace
 
 from cmig_studio.core.reasoning import Phrase, Prompt, Reasoning
 from cmig_studio.core.strategy import PROMPT_WORDS, STRATEGIES, Strategy
-from cmig_studio.lexicon.english import capitalised, listed, says
+from cmig_studio.lexicon.english import capitalised, head_of, listed, says
+from cmig_studio.lexicon.entries import Property
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.cues import JARRING, Cues, telling
-from cmig_studio.reasoning.builtin.imagery import Censor, in_owners_image, rotated, subject_of
+from cmig_studio.reasoning.builtin.imagery import Censor, in_owners_image, rotated, subject_of, with_articles
 from cmig_studio.reasoning.builtin.openings import opening
-from cmig_studio.reasoning.builtin.pair import Pair
+from cmig_studio.reasoning.builtin.pair import Pair, domain
 from cmig_studio.reasoning.builtin.repertoire import families, staging
 from cmig_studio.reasoning.checks import unwanted_words
 
 LIT = re.compile(r"light|\blit\b|glow|\bsun|lamp|beam|\bray|dark|night|dusk|dawn", re.IGNORECASE)
 SUNNY = ("growth", "glow", "light", "sparkle", "joy", "rise")
+ACTORS = ("person", "animal")
 PLAIN_PALETTE = ("ash grey", "charcoal", "amber", "taupe", "cream", "navy")
 # Any picture has these, so they recall no source.
 EVERYWHERE = telling("light shadow air edge small long face eye line wide open")
@@ -26,7 +28,7 @@ CHEER = telling("warm gold golden honey rosy fresh pearly laughter")
 # Where the source fills the frame, a second looming thing would compete with it.
 RIVALS = telling("mass slab hunched recede emptiness enormous loop")
 # More cues than this pull one subject in too many directions.
-MOST_CUES = 4
+MOST_CUES, MAIN_POINTS = 4, 2
 
 
 def _length(*sentences: str) -> int:
@@ -55,6 +57,22 @@ def _as_agent(pair: Pair) -> Pair:
     return replace(pair, target=replace(pair.target, concept=emblem))
 
 
+def _as_surroundings(pair: Pair) -> Pair:
+    """In "he is drowning in email" it is he who drowns, and the email is all around him."""
+    concept, figure = pair.target.concept, pair.figure
+    doer = domain(figure.doer).concept if figure and figure.doer else None
+    if not (concept and doer and pair.target.is_abstract) or concept.form in ("person", "people"):
+        return pair
+    scenes = (f"sitting at a table heaped with {concept.material}", f"standing amid {concept.material}")
+    lived = replace(concept, subject=doer.subject, form=doer.form, scenes=scenes)
+    return replace(pair, target=replace(pair.target, concept=lived))
+
+
+def _is_trait(known: Property | None) -> bool:
+    """Someone can be called "brave" or "fierce", but not "gripping" or "burdensome"."""
+    return known is not None and known.aspect == "character"
+
+
 def _family(name: str) -> str:
     return family.point if (family := families().get(name)) else name
 
@@ -73,16 +91,31 @@ def _joined(clauses: list[str], turn: int) -> list[str]:
 
 class Composer:
     def __init__(self, pair: Pair, given: Reasoning, strategy: Strategy) -> None:
-        self.pair = pair = _as_agent(pair) if strategy == "dominant" else pair
+        self.pair = pair = (
+            _as_agent(pair) if strategy == "dominant" and pair.patient else _as_surroundings(pair)
+        )
         self.given, self.strategy = given, strategy
         self.censor = _censor(pair, given, strategy)
         self.turn = given.take + STRATEGIES.index(strategy) + pair.pick(60)
         self.known = {name: found for name in given.kept if (found := lexicon().nearest_property(name))}
         self.typed = {chip.name for chip in given.chips if chip.edited}
         # The usual costume may not suit what the sentence has the subject doing.
-        subject = pair.target.mention if pair.doing else subject_of(pair.target, self.censor)
+        subject = (
+            pair.target.mention
+            if pair.doing
+            else subject_of(pair.target, self.censor, head_of(pair.source.name))
+        )
         subject = in_owners_image(subject, pair)
-        self.opening = opening(pair, given, strategy, subject, list(self.known.values()), self.censor)
+        self.epithets = self._epithets(subject)
+        described = with_articles(re.sub(r"^an? ", f"a {', '.join(self.epithets)} ", subject))
+        self.opening = opening(
+            pair,
+            given,
+            strategy,
+            described if self.epithets else subject,
+            list(self.known.values()),
+            self.censor,
+        )
         source = pair.source.concept if strategy == "omission" else None
         look = " ".join([source.material, source.world, *source.parts, *source.palette[1:]]) if source else ""
         self.echoes = telling(look) - EVERYWHERE
@@ -91,6 +124,18 @@ class Composer:
         unwanted = self.echoes | (CHEER if self.is_grim and tones[0] != "good" else frozenset())
         unwanted |= RIVALS if strategy == "dominant" else frozenset()
         self.cues = Cues(pair.target, subject, self.opening.text, self.censor, unwanted)
+
+    def _epithets(self, subject: str) -> list[str]:
+        """Minor attributes that simply describe a real subject: a cue for each would pull the scene apart."""
+        if (
+            self.strategy == "dominant"
+            or self.pair.target.realm not in ACTORS
+            or not re.match("an? ", subject)
+        ):
+            return []
+        points = list(dict.fromkeys(_family(known.name) for known in self.known.values()))
+        minor = [name for name, known in self.known.items() if _family(known.name) in points[MAIN_POINTS:]]
+        return [name for name in minor if name not in self.typed and _is_trait(lexicon().property(name))][:2]
 
     def is_embodied(self, name: str) -> bool:
         """Whether the source, shown in full, already makes the attribute visible."""
@@ -107,11 +152,15 @@ class Composer:
 
     def signs(self) -> Iterator[tuple[str, str]]:
         """Attributes with a cue each, the most needed first: one for each distinct point, then more."""
-        names = sorted(self.known, key=lambda name: (name not in self.typed, self.is_embodied(name)))
+        cued = (name for name in self.known if name not in self.epithets)
+        names = sorted(cued, key=lambda name: (name not in self.typed, self.is_embodied(name)))
         firsts = list({_family(self.known[name].name): name for name in reversed(names)}.values())
         said = [self.opening.late]
         ordered = sorted(names, key=lambda name: name not in firsts)
         for place, name in enumerate([*ordered, *ordered[:2], *ordered[:1]]):
+            # The device has set the scale, and a cue for size would contradict it.
+            if self.is_embodied(name) and self.known[name].treatment in ("huge", "tiny"):
+                continue
             found = self.cues.best(self.known[name], said, self.turn)
             is_needed = place < len(firsts) and not self.is_embodied(name)
             if found and (is_needed or found[0] < JARRING):

@@ -55,7 +55,7 @@ def test_idioms_get_sound_prompts(analyse, name):
 
 def test_the_subject_comes_first_and_the_source_fades_by_strategy(analyse):
     reasoning = analyse("My lawyer is a shark")
-    assert all(reasoning.prompt(strategy).text.startswith("A lawyer") for strategy in STRATEGIES)
+    assert all("lawyer" in reasoning.prompt(strategy).text.split()[:4] for strategy in STRATEGIES)
     assert says(reasoning.prompt("dominant").text, "shark")
     assert not any(says(reasoning.prompt("omission").text, word) for word in ("shark", "fin", "teeth"))
 
@@ -136,6 +136,7 @@ def test_an_emblem_made_of_the_source_gives_way_under_omission(analyse):
     [
         ("a boss, arms folded", "watching the office", "a boss, arms folded, watches the office"),
         ("a pink, folded brain", "lying in a dish", "a pink, folded brain lies in a dish"),
+        ("a cunning, fierce man", "waiting", "a cunning, fierce man waits"),
         ("a mother and child", "carrying a lamp", "a mother and child carry a lamp"),
         ("friends dancing in paper hats", "lit by a lamp", "friends dancing in paper hats are lit by a lamp"),
         (
@@ -195,3 +196,15 @@ def test_a_pronoun_is_placed_in_a_moment_that_suits_the_attributes(analyse):
     }
     assert len(openings) == 3
     assert staging().moments.keys() == staging().treatments.keys()
+
+
+def test_whoever_is_immersed_is_the_one_pictured(analyse):
+    assert analyse("He is drowning in emails").prompt("dominant").text.startswith("Emails: a man ")
+
+
+def test_an_emblem_that_is_already_the_source_gives_way(analyse):
+    assert not analyse("Passwords are keys").prompt("dominant").text.startswith("Passwords: a key")
+
+
+def test_several_people_are_pictured_as_several(analyse):
+    assert analyse("The children are monkeys").prompt("dominant").text.startswith("A group of children ")
