@@ -32,6 +32,9 @@ def read(code: str) -> Catalog:
 
 
 def write(code: str, catalogue: Catalog) -> None:
+    for message in catalogue:
+        # Babel takes "95% intervals" for a placeholder, and Poedit would then refuse its translations.
+        message.flags.discard("python-format")
     with catalogue_path(code).open("wb") as file:
         write_po(file, catalogue, width=0, sort_by_file=True, ignore_obsolete=True, include_lineno=False)
 

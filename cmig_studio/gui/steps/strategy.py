@@ -27,8 +27,7 @@ class Question(QWidget):
         top = row(self.question, self.levels)
         top.setStretch(0, 1)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
-        # The next toggle must not move when this reason changes.
-        self.reason.setFixedHeight(34)
+        self.reason.setMinimumHeight(34)
         self.setLayout(column(top, self.reason, gap=2))
 
     def show_step(self, question: str, step: Step[Judgement] | None) -> None:
@@ -38,6 +37,8 @@ class Question(QWidget):
         self.setToolTip(as_tip(f"{question}\n{step.value.reason}" if step else question))
 
     def _choose(self, level: str) -> None:
+        # The next toggle must not move when this reason gives way to a shorter one.
+        self.reason.setMinimumHeight(self.reason.height())
         self._session.edit(edits.set_test(self._test, cast(Level, level)))
         self._session.select_strategy(None)
 
