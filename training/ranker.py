@@ -75,7 +75,8 @@ def best_pair(one: Example, weights: Features) -> tuple[float, bool]:
 
 def cross_validate(examples: list[Example]) -> float:
     """Prints the accuracy on unseen sentences, and returns the score below which a sentence is literal."""
-    literal, figurative = [], []
+    literal: list[tuple[float, bool]] = []
+    figurative: list[tuple[float, bool]] = []
     for fold in range(FOLDS):
         weights = fit([one for at, one in enumerate(examples) if at % FOLDS != fold])
         for one in examples[fold::FOLDS]:

@@ -89,3 +89,4 @@ class Idiom(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     figure: str
     trace: str
     variants: tuple[str, ...] = ()
+    literal_for: tuple[Realm, ...] = ()

@@ -72,12 +72,17 @@ class Lexicon:
             (Match(self._synonyms[form], "synonym") for form in forms if form in self._synonyms), None
         )
 
+    def is_compound(self, first: str, second: str) -> bool:
+        """Whether the two words name one thing that has an entry: "slot machine", "mine field"."""
+        found = self.entry(f"{first} {second}", ("n",))
+        return found is not None and not found.concept.literal_for and first not in DETERMINERS
+
     def resolve_verb(self, word: str) -> Match | None:
         """The concept that pictures a verb, even if the word is also a noun."""
         own = self.entry(word, ("v",))
         if own and own.concept.kind == "action":
             return own
-        near = next(self._actions_like(word), None)
+        near = self.verb_picture(word) or next(self._actions_like(word), None)
         return Match(near, "exact" if near.name == word else "nearest") if near else None
 
     def verb_picture(self, base: str) -> Concept | None:
@@ -91,7 +96,9 @@ class Lexicon:
     @cached_property
     def _stand_ins(self) -> dict[str, str]:
         table = rtoml.load(resource("reasoner", "verbs.toml"))
-        return {verb: name for name, verbs in table.items() for verb in verbs.split()}
+        phrasal = rtoml.load(resource("reasoner", "phrasal-verbs.toml"))
+        lists = [*((name, verbs.split()) for name, verbs in table.items()), *phrasal.items()]
+        return {verb: name for name, verbs in lists for verb in verbs}
 
     def _relatives(self, head: list[str]) -> Iterator[Concept]:
         bases = [found.base for word in head[-1:] for found in (*senses(word, "n"), *senses(word, "v"))]

@@ -58,6 +58,18 @@ def _misleading(known: Property, target: Domain, lead: Property | None) -> str |
     return None
 
 
+def _off_tone(known: Property, target: Domain, point: str) -> str | None:
+    """Why a minor attribute would sour the target, when the main point doesn't set out to."""
+    lead = lexicon().nearest_property(point)
+    if target.mood == "grim" or (lead and lead.tone == "bad") or are_twins(known.name, point):
+        return None
+    is_smear = known.tone == "bad" and known.aspect == "surface"
+    is_gloom = known.tone == "bad" or known.treatment in ("weight", "dark")
+    if is_smear or (is_gloom and target.mood == "bright" and closeness(known.name, [point]) < 1):
+        return f"that would cast {target.mention} in a bad light, when the point is being {point}"
+    return None
+
+
 def _first_with_tone(ahead: list[Candidate]) -> Property | None:
     known = filter(None, (lexicon().nearest_property(one.name) for one in ahead))
     return next((found for found in known if found.tone != "neutral"), None)
@@ -69,13 +81,15 @@ def _objection(one: Candidate, pair: Pair, ahead: list[Candidate]) -> str | None
     if one.denial or one.salience >= STATED or known is None:
         return one.denial or None
     reason = None if pair.idiom else _impossible(one.name, known, target)
-    tones = [found.tone for found in map(lexicon().property, foremost(target)) if found]
-    is_grim = target.is_abstract and tones.count("bad") > 1 and "good" not in tones
     is_comfort = known.treatment in ("joy", "soft") or known.name in ("warm", "protective", "soothing")
-    if is_grim and is_comfort and known.tone != "bad":
+    if target.mood == "grim" and is_comfort and known.tone != "bad":
         reason = reason or f"that would make light of {target.mention}"
+    is_spoilt = target.mood == "grim" and pair.source.modifiers and one.salience < MODIFIED - 5
+    if is_spoilt and ahead and known.tone == "good" and closeness(known.name, [ahead[0].name]) < 1:
+        reason = reason or f"that no longer holds of {pair.source.mention}"
     if ahead and one.salience < MODIFIED - 5:
         reason = reason or _misleading(known, target, _first_with_tone(ahead))
+        reason = reason or _off_tone(known, target, ahead[0].name)
     return reason and f"{one.origin}, but {reason}"
 
 
@@ -140,7 +154,9 @@ def _choose(fitting: list[Candidate], pair: Pair) -> list[Candidate]:
         is_telling = not (one.is_plain and wants_meaning)
         if len(kept) == USUALLY_KEPT:
             is_telling = one.salience >= MODIFIED - 5 or _adds_a_point(one, kept, pair)
-        is_wanted = len(kept) < FEWEST_KEPT or (len(kept) < MOST_KEPT and is_telling)
+        # Saying the point twice is better than padding it with a plain fact.
+        is_padding = one.is_plain and wants_meaning and sum(not other.is_plain for other in fitting) > 1
+        is_wanted = (len(kept) < FEWEST_KEPT and not is_padding) or (len(kept) < MOST_KEPT and is_telling)
         if one.salience >= STATED or (is_wanted and not _twin(one, kept)):
             kept.append(one)
     twins = [one for one in ordered if one not in kept]

@@ -10,7 +10,7 @@ from cmig_studio.lexicon.dictionary import sense
 from cmig_studio.lexicon.english import be, head_of, says, word_set
 from cmig_studio.lexicon.entries import Aspect, Concept, Kind, Property
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.pair import Domain, Pair
+from cmig_studio.reasoning.builtin.pair import Domain, Pair, gerund
 from cmig_studio.reasoning.builtin.parsing.vividness import INNER
 from cmig_studio.reasoning.builtin.qualities import plain_qualities
 from cmig_studio.reasoning.builtin.repertoire import families
@@ -35,6 +35,7 @@ CONTRARY_MOODS = (({"slow", "trap"}, {"speed", "many", "noise"}), ({"decay", "fa
 ASPECTS_OF_VERB: dict[str, tuple[Aspect, ...]] = {
     "look": LOOKS, "shape": ("shape",), "resemble": LOOKS, "taste": ("taste",), "smell": ("taste",),
     **dict.fromkeys(word_set("sound sing ring roar speak talk shout laugh"), ("sound",)),
+    **dict.fromkeys(word_set("stand sit lie wait freeze"), ("motion",)),
     **dict.fromkeys(word_set("shine glow sparkle gleam"), ("light",)),
 }  # fmt: skip
 
@@ -134,11 +135,9 @@ def _aptness(known: Property, pair: Pair, is_proverbial: bool) -> float:
 
 
 def _is_two_faced(names: Iterable[str], target: Domain) -> bool:
-    """Whether a grim target is meant by the source's grim side: an anchor steadies, but grief's drags."""
-    tones = [found.tone for found in map(lexicon().property, foremost(target)) if found]
+    """Whether a grim target is meant by the source's grim side: a knot joins, but worry's tangles."""
     grim = [found.name for found in map(lexicon().property, names) if found and found.tone == "bad"]
-    is_grim = target.is_abstract and tones.count("bad") > 1
-    return is_grim and any(closeness(name, foremost(target, 5)) == 1 for name in grim)
+    return target.mood == "grim" and any(closeness(name, foremost(target, 5)) == 1 for name in grim)
 
 
 def _from_source(pair: Pair) -> Iterator[Candidate]:
@@ -217,6 +216,9 @@ def candidates(pair: Pair, meant: tuple[str, ...]) -> list[Candidate]:
         else:
             said.append(Candidate(name, STATED, f"the sentence itself says {name}"))
     said += _from_modifiers(source)
+    # What spreads like a fever is spreading, whatever else a fever is.
+    if figure and figure.verb and not pair.idiom and lexicon().property(doing := gerund(figure.verb)):
+        said.append(Candidate(doing, MODIFIED, f"the sentence has it {doing}"))
     affirmed = [one for one in said if not one.denial]
     for place, one in enumerate(usual):
         if clash := next((other for other in affirmed if _undoes(other.name, one.name)), None):

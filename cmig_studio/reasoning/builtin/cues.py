@@ -27,7 +27,9 @@ HUMAN_ONLY = _any_of(
 )
 POSE = _any_of(r"lies sits kneels step stride feet legs limbs crouch\w* leaps whirls stance heel knee body")
 DRESS = _any_of("clothes hem shoulder button posture frame elbow")
-COMPANY = _any_of("others bystander passers-by onlooker people everyone someone listener rival figures queue")
+COMPANY = _any_of(
+    "others bystander passers?-by onlooker people everyone someone listener rival figures queue"
+)
 INDOORS = _any_of(
     r"\w*room office desk table bed kitchen hall corridor sofa shelf counter ward shop supermarket flat "
     "studio keyboard mantelpiece windowsill lamp ceiling library covers duvet chair armchair stage lab cafe "
@@ -46,6 +48,10 @@ CLASHES = (
     ),
     (OUTDOORS, INDOORS),
     (COMPANY, WATER),
+    (
+        _any_of("ground floor footprint passer-by"),
+        _any_of("clouds mid-air headlong plummet adrift underwater"),
+    ),
     (_any_of("stream streak slipstream headwind stride"), _any_of("sit stand lean watch wait bend lie rest")),
     (_any_of("floor room wall ceiling dust cobweb footprint paper crack"), WATER),
     (HANDS, _any_of(r"hand arm holding clutching carrying gripping biting clasping cradling hugging")),
@@ -74,8 +80,15 @@ class Cues:
     """`echoes` are stems to avoid: they recall a source that is left out, or a mood that is not meant."""
 
     def __init__(
-        self, target: Domain, subject: str, opening: str, censor: Censor, echoes: frozenset[str]
+        self,
+        target: Domain,
+        subject: str,
+        opening: str,
+        censor: Censor,
+        echoes: frozenset[str],
+        suffers: bool = False,
     ) -> None:
+        self._suffers = suffers
         self._target, self._censor, self._echoes, self._opening = target, censor, echoes, opening
         self.it, self._is_one = short_name(target, subject)
         self._floor = "surface" if WATER.search(opening) else "floor" if INDOORS.search(opening) else "ground"
@@ -86,7 +99,7 @@ class Cues:
         own = known.cue(target.form)
         # The person stands for living with it: a debt is crushing, and the debtor is not.
         is_felt = target.is_abstract and not (target.kind == "institution" and known.aspect in ACTED)
-        if target.form in ("person", "people") and is_felt:
+        if target.form in ("person", "people") and (is_felt or self._suffers):
             return family.felt if family else [own] if known.aspect == "feeling" else [known.place]
         if family is None:
             return [own]
@@ -124,6 +137,10 @@ class Cues:
         owner = "its" if pronoun == "it" else "their"
         return [re.sub(rf"\bthe (\w+(?: \w+)?) of {pronoun}\b", rf"{owner} \1", one) for one in shortened]
 
+    def clashes(self, clause: str) -> int:
+        """In how many ways the clause contradicts the scene."""
+        return sum(bool(pattern.search(clause)) for pattern in self._clashing)
+
     def discord(self, cue: str, said: Sequence[str]) -> int:
         """How badly a clause sits with the scene and with the clauses before it."""
         words, earlier = telling(cue) - telling(self.it), " ".join(said)
@@ -131,7 +148,7 @@ class Cues:
             bool(part.search(cue) and part.search(earlier)) for part in (EYES, HANDS, COMPANY)
         )
         return (
-            CLASH * sum(bool(pattern.search(cue)) for pattern in self._clashing)
+            CLASH * self.clashes(cue)
             + ECHO * len(words & self._echoes)
             + REPEAT * repeats
             + max(0, len(words & telling(self._opening)) - 1)

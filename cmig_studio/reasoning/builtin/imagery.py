@@ -167,8 +167,8 @@ def source_slots(pair: Pair, censor: Censor, take: int) -> dict[str, str]:
     """What the two lend, by the names that the devices use. What the censor refuses is missing."""
     source = pair.source
     slots = {"name": source.name, "source": source.mention, "figure": source.mention}
-    if (verb := sense(source.name, "v")) and pair.figure and pair.figure.is_verb:
-        slots["act"] = gerund(verb.base)
+    if pair.figure and pair.figure.is_verb:
+        slots["act"] = gerund(pair.figure.source)
     is_no_thing = source.mention.startswith("something ") or (pair.figure and pair.figure.is_verb)
     if (concept := source.concept) and is_no_thing:
         thing = concept.figure if concept.literal_for else mention(concept.name, concept.kind)

@@ -7,7 +7,6 @@ from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.core.strategy import Strategy
 from cmig_studio.lexicon.english import capitalised
 from cmig_studio.lexicon.entries import Property
-from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.candidates import foremost
 from cmig_studio.reasoning.builtin.grammar import agreed, as_subject, finite, is_many
 from cmig_studio.reasoning.builtin.imagery import (
@@ -22,6 +21,8 @@ from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.repertoire import Device, devices, sayings, staging
 
 SLOT = re.compile(r"{(\w+)}")
+NAMING = re.compile(r"{(source|figure|name)}")
+POSE = re.compile(r",? (?:lean|sitt|stand|kneel|ly|crouch|walk|runn|bend|slump)ing \w+ .*")
 LIVING = ("person", "people", "animal")
 # Devices within this much fit of the best are equally good, so metaphors differ in which they get.
 AS_GOOD = 1
@@ -39,6 +40,13 @@ class Opening(NamedTuple):
     is_wide: bool
 
 
+def _is_altered(device: Device, pair: Pair, kept: tuple[str, ...]) -> bool:
+    """A scene for any race leaves the horses out of a horse race, and one for any door opens a locked one."""
+    source = pair.source
+    is_reversed = bool(kept) and kept[0] not in foremost(source, 9)
+    return bool(source.modifiers) and (is_reversed or not NAMING.search(device.text))
+
+
 def _suits(device: Device, pair: Pair, kept: tuple[str, ...], lead: Property | None) -> bool:
     target, source = pair.target, pair.source
     return (
@@ -46,6 +54,7 @@ def _suits(device: Device, pair: Pair, kept: tuple[str, ...], lead: Property | N
             not device.names
             or (not pair.idiom and bool(source.concept and source.concept.name in device.names))
         )
+        and not (device.names and _is_altered(device, pair, kept))
         and (not device.targets or target.form in device.targets)
         and (not device.kinds or target.kind in device.kinds)
         and device.abstract in (None, target.is_abstract)
@@ -67,10 +76,15 @@ def _choose(pair: Pair, given: Reasoning, strategy: Strategy, suited: list[Devic
     return choices[given.take % len(choices)]
 
 
+def unlike_words(known: list[Property]) -> list[str]:
+    """The words that would contradict these attributes."""
+    unlike = [word for one in known for word in staging().unlike.get(one.treatment, "").split()]
+    return [*unlike, *(one.opposite for one in known)]
+
+
 def _agreeing(scenes: list[str], known: list[Property], first: int) -> list[str]:
     """A "winding" road can't be "running dead straight", nor a noisy office "lying empty"."""
-    unlike = [word for one in known for word in staging().unlike.get(one.treatment, "").split()]
-    agreeing = list(filter(Censor([*unlike, *(one.opposite for one in known)]).allows, scenes))
+    agreeing = list(filter(Censor(unlike_words(known)).allows, scenes))
     others = [one for one in scenes if one not in agreeing]
     return rotated(agreeing, first) if len(agreeing) > 1 else [*agreeing, *others]
 
@@ -86,7 +100,9 @@ def opening(
     lead = next(iter(known), None)
     scene = rotated(_agreeing(scenes_of(pair, lead, censor), known, FIRST_SCENE[strategy]), given.take)[0]
     many, lent = is_many(subject), source_slots(pair, censor, given.take)
-    slots = {**lent, "lead": as_subject(subject), "scene": scene, "does": finite(scene, many)}
+    # A real person is put in the scene, and can't also keep the pose that the entry gives.
+    posed = POSE.sub("", subject) if pair.target.realm == "person" else subject
+    slots = {**lent, "lead": as_subject(posed), "scene": scene, "does": finite(scene, many)}
     if pair.idiom and censor.allows(link := agreed(sayings().get(pair.idiom.name, ""), many)) and link:
         slots["link"] = link
     if pair.patient and (patient := censor.cleaned(subject_of(pair.patient, censor))):
@@ -102,8 +118,7 @@ def opening(
     device = _choose(pair, given, strategy, suited)
     text, late = (_sentences(agreed(part, many), slots) for part in (device.text, device.late))
     if "patient" in slots and "{patient}" not in device.text:
-        own = [lexicon().property(name) for name in foremost(pair.target)]
-        is_grim = any(one and one.tone == "bad" for one in own)
+        is_grim = pair.target.mood == "grim"
         frames = rotated(
             staging().patients["bad" if is_grim else lead.tone if lead else "neutral"], pair.pick(6, strategy)
         )

@@ -14,6 +14,7 @@ from cmig_studio.lexicon.english import (
     PRONOUN_NAMES,
     head_of,
     head_words,
+    indefinite,
     is_plural,
     mention,
     says,
@@ -26,6 +27,7 @@ from cmig_studio.reasoning.builtin.parsing.parse import figures
 from cmig_studio.reasoning.builtin.parsing.sentence import NAMES_TOO
 from cmig_studio.reasoning.builtin.parsing.vividness import is_coined
 from cmig_studio.reasoning.builtin.repertoire import Role
+from cmig_studio.reasoning.builtin.senses import Mood, in_sense, mood_of
 
 FORM_OF_REALM: dict[Realm, Form] = {
     "person": "person", "animal": "animal", "plant": "object", "object": "object", "substance": "object",
@@ -46,6 +48,8 @@ class Domain(Struct, frozen=True):
     is_verb: bool = False
     # The sentence uses the name with no article, which settles that it takes none.
     is_bare: bool = False
+    # The sentence gives it one: winter, but "a long winter".
+    is_counted: bool = False
 
     @property
     def realm(self) -> Realm | None:
@@ -69,16 +73,28 @@ class Domain(Struct, frozen=True):
         return self.realm in ("abstraction", "event") and self.kind != "weather"
 
     @property
+    def mood(self) -> Mood | None:
+        """Whether people dread it or prize it."""
+        return mood_of(self.concept) if self.concept else None
+
+    @property
     def mention(self) -> str:
         """The name as it reads in a sentence: "a shark", "grief", "drowning"."""
         if sense(self.name, "a") and (self.kind == "quality" or not (sense(self.name, "n") or self.is_verb)):
             return f"something {self.name}"
+        if self.is_verb and " " in self.name:
+            return gerund(self.name)
         if (self.kind == "action" or self.is_verb) and (verb := sense(self.name, "v")):
             return self.name if verb.inflection else gerund(self.name)
+        if self.is_counted:
+            return indefinite(self.name)
         return self.name if self.is_bare else mention(self.name, self.kind)
 
 
 def gerund(verb: str) -> str:
+    first, _, particle = verb.partition(" ")
+    if particle:
+        return f"{gerund(first)} {particle}"
     if sense(doubled := f"{verb}{verb[-1]}ing", "v"):
         return doubled
     if verb.endswith("ie"):
@@ -106,15 +122,14 @@ def domain(name: str, *, as_verb: bool = False) -> Domain:
         # An aunt belongs to a family, but she is pictured as one person.
         found = Match(lexicon().concepts["person"], "nearest")
     words = name.lower().split()
-    covered = lexicon().entry(name.lower()) is not None
+    covered = as_verb or lexicon().entry(name.lower()) is not None
     # "A ribbon of silver" is modified as "a silver ribbon" is.
     before = [] if covered else [*head_words(words)[:-1], *(words[-1:] if "of" in words else [])]
     modifiers = tuple(
         word for word in before if word not in DETERMINERS and not says(found.concept.name, word)
     )
-    return Domain(
-        name, found.concept.kind, found.concept, found.how, modifiers, as_verb and found.how == "nearest"
-    )
+    is_verb = as_verb and (found.how == "nearest" or len(words) > 1)
+    return Domain(name, found.concept.kind, found.concept, found.how, modifiers, is_verb)
 
 
 class Pair(Struct, frozen=True):
@@ -159,6 +174,11 @@ class Pair(Struct, frozen=True):
             return "surrounds" if figure.doer else "undergoes"
         return "acts-on" if self.patient else "acts"
 
+    @property
+    def is_suffered(self) -> bool:
+        """Whether the attributes are of something that happens to the target, as in "nurses burn out"."""
+        return self.source.kind in ("condition", "feeling") and self.role in ("acts", "undergoes")
+
     def pick(self, count: int, salt: str = "") -> int:
         """A choice that varies from one metaphor to the next, and never between runs."""
         return zlib.crc32(f"{self.target.name}|{self.source.name}|{salt}".encode(errors="replace")) % count
@@ -192,7 +212,14 @@ def pair_in(text: str, target: str, source: str) -> Pair:
         subject = _en_masse(subject) if figure.is_measure else subject
     elif figure:
         figure = replace(figure, is_measure=False)
-    return Pair(subject, domain(source, as_verb=bool(figure and figure.is_verb)), figure)
+    image = domain(source, as_verb=bool(figure and figure.is_verb))
+    # A ladder out of poverty is no image of poverty itself, and owes nothing to its mood.
+    is_apart = figure and (figure.is_verb or figure.path or figure.acted_on)
+    if image.concept and not (image.modifiers or is_apart):
+        image = replace(image, concept=in_sense(image.concept, subject.mood))
+    if figure and image.modifiers and re.match("an? ", figure.source_text, re.IGNORECASE):
+        image = replace(image, is_counted=True)
+    return Pair(subject, image, figure)
 
 
 def pair_of(given: Reasoning) -> Pair:

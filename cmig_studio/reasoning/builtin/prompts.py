@@ -13,7 +13,7 @@ from cmig_studio.lexicon.entries import Property
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.cues import JARRING, Cues, telling
 from cmig_studio.reasoning.builtin.imagery import Censor, in_owners_image, rotated, subject_of, with_articles
-from cmig_studio.reasoning.builtin.openings import opening
+from cmig_studio.reasoning.builtin.openings import opening, unlike_words
 from cmig_studio.reasoning.builtin.pair import Pair, domain
 from cmig_studio.reasoning.builtin.repertoire import families, staging
 from cmig_studio.reasoning.checks import unwanted_words
@@ -122,8 +122,9 @@ class Composer:
         tones = [one.tone for one in self.known.values()]
         self.is_grim = "bad" in tones
         unwanted = self.echoes | (CHEER if self.is_grim and tones[0] != "good" else frozenset())
+        unwanted |= telling(" ".join(unlike_words(list(self.known.values()))))
         unwanted |= RIVALS if strategy == "dominant" else frozenset()
-        self.cues = Cues(pair.target, subject, self.opening.text, self.censor, unwanted)
+        self.cues = Cues(pair.target, subject, self.opening.text, self.censor, unwanted, pair.is_suffered)
 
     def _epithets(self, subject: str) -> list[str]:
         """Minor attributes that simply describe a real subject: a cue for each would pull the scene apart."""
@@ -236,7 +237,7 @@ class Composer:
         layouts = (
             one.format(it=self.cues.it) for one in rotated(staging().layouts[self.strategy], self.turn)
         )
-        return list(filter(self.censor.allows, layouts))
+        return [one for one in layouts if self.censor.allows(one) and not self.cues.clashes(one)]
 
     def written(self, signs: list[tuple[str, str]], detail: str, layouts: list[str], closing: int) -> Prompt:
         cued = [name for name, _ in signs]
@@ -273,10 +274,15 @@ def compose(pair: Pair, given: Reasoning, strategy: Strategy) -> Prompt:
             detail = composer.detail()
         if (is_repeat or composer.is_embodied(name)) and (len(signs) >= MOST_CUES or not is_short()):
             break
+        # The fusion already shows this. A second cue for such a thing only competes with it.
+        if signs and composer.is_embodied(name) and is_short():
+            layouts = composer.layouts()[:1]
+            if not is_short():
+                break
         signs.append((name, clause))
     if not detail and is_short():
         detail = composer.detail()
-    for layout in composer.layouts():
+    for layout in composer.layouts()[len(layouts) :]:
         if not is_short():
             break
         layouts.append(layout)

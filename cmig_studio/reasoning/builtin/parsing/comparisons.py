@@ -29,6 +29,7 @@ CATEGORIES = word_set(
     "gas liquid mineral element material tool instrument device machine vehicle building city town "
     "country planet star language sport game science emotion disease company"
 )
+LITERAL_ADJECTIVES = word_set("former converted disused qualified registered")
 OCCUPATIONS = frozenset(("worker", "professional", "leader", "expert", "scientist", "creator", "entertainer"))
 # Roles that nobody holds in earnest, or that are said of people mostly as praise or blame.
 FIGURATIVE_ROLES = word_set(
@@ -205,20 +206,34 @@ def _is_a(sentence: Sentence, target: Span, source: Span) -> bool:
     return any(names & {word.rpartition(" ")[2] for word in (noun.base, *noun.broader)} for noun in nouns)
 
 
+def _is_other(sentence: Sentence, target: Span, name: str) -> bool:
+    """Whether the target has an entry of its own, and not the one with this name."""
+    own, other = lexicon().entry(sentence.words[target.head]), lexicon().entry(name)
+    return own is not None and other is not None and own.concept is not other.concept
+
+
 def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
     """How far "target is source" is from a plain statement of fact; 0 if it is one."""
     if sentence.words[source.start : source.head] == ["the", "new"] and sentence.tags[target.head] != "U":
         return 0 if kinds_of(sentence, source)[:1] == ("person",) else 7.5
+    if LITERAL_ADJECTIVES.intersection(sentence.words[source.start : source.head]):
+        return 0
     word = sentence.base(source.head)
+    # A slot machine is no mere machine.
+    is_compound = source.start < source.head and lexicon().is_compound(sentence.words[source.head - 1], word)
+    if is_compound:
+        word = f"{sentence.words[source.head - 1]} {word}"
     target_kinds, source_kinds = kinds_of(sentence, target), kinds_of(sentence, source)
     is_superlative = any(sentence.words[at].endswith("est") for at in range(source.start, source.head))
     if (
         word in CLASSIFYING
         or "#" in sentence.tags[source.start : source.end]
-        or _is_a(sentence, target, source)
+        or (_is_a(sentence, target, source) and not (is_compound and _is_other(sentence, target, word)))
     ):
         return 0
-    if sentence.is_name(source.head) and sentence.word(source.start) not in ("a", "an"):
+    # A person can be "an Einstein", but a car that is "a Ford" is only that.
+    is_make = target_kinds[:1] in (("vehicle",), ("machine",), ("object",))
+    if sentence.is_name(source.head) and (is_make or sentence.word(source.start) not in ("a", "an")):
         return 0
     is_vivid = word in lexicon().concepts
     if not is_vivid and _is_a(sentence, source, target) and source_kinds[:1] == target_kinds[:1]:
@@ -242,7 +257,10 @@ def _strangeness(sentence: Sentence, target: Span, source: Span) -> float:
     is_date = source_kinds[0] == "time" and not (
         lexicon().entry(word) and lexicon().entry(sentence.quote(target).lower())
     )
-    if word in CATEGORIES and source_kinds[0] in target_kinds[:2]:
+    is_made = REALM_OF_KIND[source_kinds[0]] == REALM_OF_KIND[target_kinds[0]] == "object"
+    if word in CATEGORIES and (
+        source_kinds[0] in target_kinds[:2] or (is_made and target_kinds[0] != "body")
+    ):
         return 0
     if source_kinds[0] == target_kinds[0] and (is_superlative or is_date):
         return 0

@@ -1,6 +1,7 @@
 """What the ranker knows of a linked pair of words. No feature names a noun, a verb or an adjective."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -27,6 +28,7 @@ from cmig_studio.reasoning.builtin.parsing.vividness import (
 )
 
 Features = dict[str, float]
+HEADLINE_WORDS = 5
 CLASSES = {"n": "noun", "v": "verb", "a": "adjective"}
 
 
@@ -65,7 +67,7 @@ def _usage(sentence: Sentence, at: int) -> Features:
         "frequency": math.log1p(found.uses) / 5 if found else 0,
         "unknown": found is None and tag != "U",
         "name": sentence.is_name(at),
-        "light": base in LIGHT_WORDS or base in VAGUE_NOUNS,
+        "light": (base in LIGHT_WORDS and not sentence.phrasal_verb(at)) or base in VAGUE_NOUNS,
         "in the lexicon": lexicon().entry(word) is not None,
         "modifies a noun": tag in "NS" and sentence.phrase_until(at + 1) is None,
         "lateness": min(at, 30) / 30,
@@ -94,6 +96,9 @@ def _source(sentence: Sentence, at: int) -> Word:
         sort, strength = kind_of(sentence, span) or "unknown", concreteness(sentence, span)
     elif pos == "v":
         sort, strength = found.sorts[0] if found else "unknown", liveliness(word)
+        entry = lexicon().resolve_verb(word) if lexicon().verb_picture(base) else entry
+        if phrasal := sentence.phrasal_verb(at):
+            strength, entry = 1, lexicon().resolve_verb(f"{base} {sentence.words[phrasal.head]}")
     else:
         known = lexicon().nearest_property(word)
         sort = known.aspect if known else "unknown"
@@ -141,6 +146,8 @@ def _of_pair(sentence: Sentence, link: Link, target: Word, source: Word) -> Feat
     realm = REALM_OF_KIND[target.kind] if target.kind else None
     about, image = target.leanings, source.leanings
     is_said_of = link.name in ("subject", "agent", "described", "called")
+    # Nobody writes a title or a slogan of a few words to state a plain fact.
+    is_headline = len(sentence.words) <= HEADLINE_WORDS and not re.search("[BXUE]", sentence.tags)
     clash = (1 - about.tangible) * image.image
     features: Features = {
         f"link: {link.name}": 1,
@@ -161,6 +168,8 @@ def _of_pair(sentence: Sentence, link: Link, target: Word, source: Word) -> Feat
         "pair: both tangible": image.tangible * about.tangible,
         "pair: same sort": target.sort == source.sort,
         "pair: a known family": not targets.get(target.base, set()).isdisjoint(sources.get(source.base, ())),
+        "pair: in a headline": is_headline,
+        f"link: {link.name}, in a headline": is_headline,
         "pair: a settled compound": not gap and _is_compound(sentence.words[first], sentence.words[last]),
     }
     nearby = [

@@ -6,9 +6,9 @@ from functools import cache
 
 from cmig_studio.lexicon.dictionary import senses
 from cmig_studio.lexicon.english import POSSESSIVES, word_set
-from cmig_studio.lexicon.entries import Idiom
+from cmig_studio.lexicon.entries import REALM_OF_KIND, Idiom
 from cmig_studio.lexicon.lookup import lexicon
-from cmig_studio.reasoning.builtin.parsing.figure import Figure, name_of, text_of
+from cmig_studio.reasoning.builtin.parsing.figure import Figure, kind_of, name_of, text_of
 from cmig_studio.reasoning.builtin.parsing.sentence import NEGATIONS, VAGUE, Sentence, Span
 from cmig_studio.reasoning.builtin.parsing.tagger import CLOSED, tokenise
 
@@ -70,14 +70,28 @@ def idioms(sentence: Sentence) -> Iterator[Figure]:
     for pattern, idiom in (entry for keyword in sorted(keywords) for entry in _by_keyword().get(keyword, ())):
         for at in range(len(sentence.words)):
             if end := _end_of(sentence, at, pattern):
-                yield _figure(sentence, Span(at, end), idiom, pattern)
+                if not _is_plain_fact(sentence, at, idiom):
+                    yield _figure(sentence, Span(at, end), idiom, pattern)
                 break
+
+
+def _is_plain_fact(sentence: Sentence, at: int, idiom: Idiom) -> bool:
+    """A team can be on fire as a figure of speech. A house is just on fire."""
+    if not idiom.literal_for or at == 0:
+        return False
+    verb = sentence.skip(at - 1, "R", -1)
+    said_of = sentence.phrase_until(at) or sentence.subject(verb)
+    kind = kind_of(sentence, said_of)
+    # People who sit in the dark are really there.
+    if kind and REALM_OF_KIND[kind] == "person" and sentence.tag(verb) in "VZEG":
+        return True
+    return kind is None or REALM_OF_KIND[kind] in idiom.literal_for
 
 
 def _figure(sentence: Sentence, span: Span, idiom: Idiom, pattern: Pattern) -> Figure:
     start = sentence.tags.rfind(".", 0, span.start) + 1
     verbs = [at for at in sentence.where("BVZEG") if start <= at <= span.start]
-    subject = sentence.subject(verbs[-1]) if verbs else None
+    subject = sentence.subject(verbs[-1]) if verbs else sentence.phrase_until(span.start)
     subject = sentence.referent(subject) if subject and subject.end <= span.start else None
     # In "red tape chokes small firms" or "she broke the glass ceiling", the idiom is not said of the subject.
     is_noun = sentence.tags[span.start] in "DANS" and bool(verbs) and verbs[-1] < span.start

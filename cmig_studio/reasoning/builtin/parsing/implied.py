@@ -24,6 +24,9 @@ WEIGHTS = resource("reasoner", "ranker.toml")
 PATHS = ("out of", "into", "to", "towards", "toward", "through")
 # The surest of these figures outranks a doubtful "A is B", but never a plain one, a simile or an idiom.
 STRONGEST, SCORE_FOR_HALF = 6.5, 1.5
+SHORT_LINE = 9
+PEOPLE = ("person", "group")
+NATURE = ("weather", "place", "event")
 
 
 @cache
@@ -33,10 +36,50 @@ def _weights() -> dict[str, float]:
 
 def implied(text: str) -> Iterator[Figure]:
     weights = _weights()
-    for sentence, link, features in described(text):
-        score = sum([weights.get(name, 0) * value for name, value in features.items()])
-        if score > 0 and link.name != "equation":
-            yield _figure(sentence, link, STRONGEST * (1 - math.exp2(-score / SCORE_FOR_HALF)))
+    scored = [
+        (sentence, link, sum([weights.get(name, 0) * value for name, value in features.items()]))
+        for sentence, link, features in described(text)
+        if link.name != "equation" and not _is_one_name(sentence, link)
+    ]
+    likely = [(sentence, link, score) for sentence, link, score in scored if score > 0]
+    # In "a tide of plastic chokes the coast", the tide is an image and can't be what is spoken of.
+    images = {link.source.head for _, link, _ in likely if link.name == "of, reversed"}
+    for sentence, link, score in likely:
+        strength = STRONGEST * (1 - math.exp2(-score / SCORE_FOR_HALF))
+        is_image = link.target.head in images and link.name != "of"
+        meant = _from_content(sentence, _from_agent(sentence, link, images))
+        yield _figure(sentence, meant, strength / (1 + is_image))
+
+
+def _is_one_name(sentence: Sentence, link: Link) -> bool:
+    """In "the housing market cools", housing is not seen as a market. A name that stands alone may be."""
+    first, last = sorted((link.target.head, link.source.head))
+    found = lexicon().entry(" ".join(sentence.words[first : last + 1]), ("n",))
+    is_part = sentence.tags[last] in "NS" and bool(sentence.where("BVZE"))
+    return found is not None and is_part and found.concept.realm == "abstraction"
+
+
+def _from_content(sentence: Sentence, link: Link) -> Link:
+    """What "a tide of plastic" does, the plastic does."""
+    content = sentence.phrase_from(link.target.end + 1) if sentence.word(link.target.end) == "of" else None
+    if content is None or link.name != "agent" or len(sentence.words) > SHORT_LINE:
+        return link
+    is_mass = kind_of(sentence, link.target) in NATURE and not sentence.is_name(content.head)
+    return link._replace(target=content) if is_mass else link
+
+
+def _from_agent(sentence: Sentence, link: Link, images: set[int]) -> Link:
+    """A short line such as “rent swallows our wages” is about what acts, unless someone acts on a thing."""
+    if link.name != "object" or len(sentence.words) > SHORT_LINE:
+        return link
+    agent = sentence.subject(link.source.head)
+    if agent is None or agent.end > link.source.start or agent.head in images:
+        return link
+    is_among_people = kind_of(sentence, link.target) in PEOPLE
+    is_someone = sentence.tags[agent.head] == "U" or (
+        kind_of(sentence, agent) in PEOPLE and not is_among_people
+    )
+    return link if is_someone else Link("agent", agent, link.source)
 
 
 def _tight(sentence: Sentence, span: Span) -> Span:
@@ -48,7 +91,10 @@ def _tight(sentence: Sentence, span: Span) -> Span:
 
 
 def _figure(sentence: Sentence, link: Link, strength: float) -> Figure:
-    figure = between(sentence, _tight(sentence, link.target), _tight(sentence, link.source), strength)
+    target, source = _tight(sentence, link.target), _tight(sentence, link.source)
+    if sentence.tags[source.head] in "NS" and target.end != source.start:
+        source = sentence.compound(source)
+    figure = between(sentence, target, source, strength)
     word = sentence.words[link.source.head]
     if figure.is_verb:
         return _action(sentence, link, figure)
@@ -72,7 +118,7 @@ def _figure(sentence: Sentence, link: Link, strength: float) -> Figure:
 
 def _is_heap(sentence: Sentence, link: Link) -> bool:
     """A feeling can come in a wave, but only things can be heaped into one."""
-    is_nature = kind_of(sentence, link.source) in ("weather", "place", "event")
+    is_nature = kind_of(sentence, link.source) in NATURE
     is_countless = sentence.tags[link.target.head] == "S" or kind_of(sentence, link.target) not in (
         "feeling",
         "idea",
@@ -84,9 +130,13 @@ def _is_heap(sentence: Sentence, link: Link) -> bool:
 def _action(sentence: Sentence, link: Link, figure: Figure) -> Figure:
     """The figure with the target's part in the action."""
     at = link.source.head
+    phrasal = sentence.phrasal_verb(at)
     figure = replace(
         figure,
-        source_text=sentence.quote(Span(at, at + 1 + sentence.has_particle(at))),
+        source=f"{figure.source} {sentence.words[phrasal.head]}" if phrasal else figure.source,
+        source_text=sentence.quote(
+            phrasal if phrasal == (at, at + 2) else Span(at, at + 1 + sentence.has_particle(at))
+        ),
         negated=sentence.is_negated(sentence.skip(at - 1, "RX", -1) + 1, at),
     )
     if link.name in ("object", "patient", "after"):

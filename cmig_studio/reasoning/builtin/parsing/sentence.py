@@ -56,6 +56,9 @@ class Sentence:
 
     def base(self, at: int) -> str:
         pos = PARTS_OF_SPEECH.get(self.tag(at))
+        # After "can", "wound" is itself and no form of "wind".
+        if self.tag(at) == "V":
+            return self.words[at]
         found = sense(self.words[at], pos) if pos and self.tags[at] not in "NA" else None
         return found.base if found else self.word(at)
 
@@ -166,12 +169,26 @@ class Sentence:
         return span
 
     def object(self, verb: int) -> Span | None:
-        has_particle = self.word(verb + 1) in PARTICLES
+        has_particle = self.word(verb + 1) in PARTICLES or self.phrasal_verb(verb) == (verb, verb + 2)
         return self.thing_from(self.skip(verb + 1 + has_particle, "R"))
 
     def has_particle(self, verb: int) -> bool:
         """Whether the next word completes the verb, as in "dry up" but not in "climb out of"."""
         return self.tags[verb] in "VZEG" and self.word(verb + 1) in PARTICLES and self.word(verb + 2) != "of"
+
+    def phrasal_verb(self, verb: int) -> Span | None:
+        """The verb up to a particle that changes its picture: "took off", "holding us back"."""
+        done_to = self.phrase_from(verb + 1)
+        places = [verb + 1, *([done_to.end] if done_to and self.tag(done_to.end + 1) in ".,C" else [])]
+        for at in places if self.tags[verb] in "VZEG" else ():
+            if self.word(at) and lexicon().verb_picture(f"{self.base(verb)} {self.word(at)}"):
+                return Span(verb, at + 1)
+        return None
+
+    def compound(self, span: Span) -> Span:
+        """The span, with the word before it if the two name one thing."""
+        is_half = span.start and lexicon().is_compound(self.words[span.start - 1], self.words[span.start])
+        return Span(span.start - 1, span.end) if is_half else span
 
     def is_passive(self, verb: int) -> bool:
         return self.tags[verb] == "E" and self.tag(self.skip(verb - 1, "R", -1)) == "B"

@@ -8,9 +8,10 @@ C and, or, but   W word that opens a clause   # number   , comma   . any stronge
 import math
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from cmig_studio.lexicon.dictionary import ENDINGS, is_english, senses
+from cmig_studio.lexicon.dictionary import ENDINGS, is_english, sense, senses
 from cmig_studio.lexicon.english import DETERMINERS, PREPOSITIONS, PRONOUN_NAMES
 from cmig_studio.lexicon.lookup import lexicon
 
@@ -53,6 +54,7 @@ CLOSED = {word: tags for tags, words in WORDS_BY_TAGS.items() for word in words.
 LEANINGS = {
     "can": {"X": 0.0, "N": 3.0},
     "will": {"X": 0.0, "N": 3.0},
+    "mine": {"U": 0.0, "N": 0.5},
     "full": {"A": 0.0},
     "like": {"L": 0.0, "V": 0.6},
     "to": {"T": 0.0, "P": 1.0},
@@ -90,6 +92,13 @@ FINITE = "VZEBX"
 # Most of what people type has a verb, and one verb is enough for a clause.
 VERBLESS = 2.2
 SECOND_VERB = 1.2
+# What a noun gains from ending a compound that the lexicon knows.
+COMPOUND = 2.5
+# Between "is" and a bare noun, an -ing word may describe the noun or act on it.
+# So may one that opens a title: "building trust".
+BEFORE_BARE_NOUN = re.compile(r"(?:(?<=[NSU])X?B+R*(?=A)|^(?=NA*[NS]$))([AN])[AN]*[NS]")
+BEFORE_OWNED = re.compile(r"(?<=[NS])(B)A*[NS]")
+ACTED_ON = ("person", "group", "institution", "idea", "feeling", "condition", "place", "time")
 
 
 class Token(NamedTuple):
@@ -146,13 +155,45 @@ def _options(word: str) -> dict[str, float]:
     return {tag: -0.8 * math.log(weight / sum(weights.values())) for tag, weight in weights.items()}
 
 
+@lru_cache(maxsize=8192)
+def _options_after(before: str, word: str) -> dict[str, float]:
+    options = _options(word)
+    if before in CLOSED.keys() - LEANINGS.keys() or not lexicon().is_compound(before, word):
+        return options
+    return {tag: cost - COMPOUND * (tag in "NS") for tag, cost in options.items()}
+
+
+def _is_progressive(words: list[str], tags: str, found: re.Match[str]) -> bool:
+    """“Debt is crushing families” tells of a deed, and “words are burning arrows” of a likeness."""
+    at, head = found.start(1), found.end() - 1
+    if "G" not in _options(words[at]) or lexicon().is_compound(words[at], words[at + 1]):
+        return False
+    if at == 0 and (verb := sense(words[at], "v")) and not lexicon().verb_picture(verb.base):
+        return False
+    disagrees = tags[head] == "S" and words[found.start()] in ("is", "was")
+    return disagrees or lexicon().kind(words[head]) in ACTED_ON
+
+
 def tag(words: list[str]) -> str:
+    """The cheapest tags, corrected where the choice hangs on more than the next word."""
+    cheapest = _cheapest(words)
+    tags = list(cheapest)
+    for found in BEFORE_BARE_NOUN.finditer(cheapest):
+        if _is_progressive(words, cheapest, found):
+            tags[found.start(1)] = "G"
+    for found in BEFORE_OWNED.finditer(cheapest):
+        if words[found.start()] == "'s":
+            tags[found.start()] = "O"
+    return "".join(tags)
+
+
+def _cheapest(words: list[str]) -> str:
     """The cheapest sequence of tags, by Viterbi's algorithm. A state also knows if its clause has a verb."""
     paths = {(".", False): (0.0, "")}
-    for word in [*words, "."]:
+    for before, word in pairwise([".", *words, "."]):
         extended: dict[tuple[str, bool], tuple[float, str]] = {}
         for (last, has_verb), (cost, tags) in paths.items():
-            for option, own in _options(word).items():
+            for option, own in _options_after(before, word).items():
                 total = cost + own + COSTS[last].get(option, UNLIKELY)
                 total += VERBLESS * (option == "." and last != "." and not has_verb)
                 total += SECOND_VERB * (has_verb and option in FINITE and last in "NSU")
