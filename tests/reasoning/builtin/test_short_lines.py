@@ -17,6 +17,8 @@ from cmig_studio.reasoning.builtin.senses import moods
         ("Rent is swallowing our wages", "rent", "swallow"),
         ("Landlords are milking tenants", "landlords", "milk"),
         ("Tide of plastic chokes coastline", "plastic", "choke"),
+        ("The insult wounded his pride", "pride", "wound"),
+        ("He is in a dark mood", "mood", "dark"),
         ("Building trust", "trust", "build"),
         ("Words can wound", "words", "wound"),
         ("The smartphone is a slot machine", "smartphone", "slot machine"),

@@ -70,15 +70,19 @@ def idioms(sentence: Sentence) -> Iterator[Figure]:
     for pattern, idiom in (entry for keyword in sorted(keywords) for entry in _by_keyword().get(keyword, ())):
         for at in range(len(sentence.words)):
             if end := _end_of(sentence, at, pattern):
-                if not _is_plain_fact(sentence, at, idiom):
+                if not _is_plain_fact(sentence, Span(at, end), idiom):
                     yield _figure(sentence, Span(at, end), idiom, pattern)
                 break
 
 
-def _is_plain_fact(sentence: Sentence, at: int, idiom: Idiom) -> bool:
+def _is_plain_fact(sentence: Sentence, span: Span, idiom: Idiom) -> bool:
     """A team can be on fire as a figure of speech. A house is just on fire."""
+    at = span.start
     if not idiom.literal_for or at == 0:
         return False
+    # "In a dark mood" and "over the edge of the table" only begin like sayings.
+    if sentence.tag(span.end) in "NS" or sentence.word(span.end) == "of":
+        return True
     verb = sentence.skip(at - 1, "R", -1)
     said_of = sentence.phrase_until(at) or sentence.subject(verb)
     kind = kind_of(sentence, said_of)

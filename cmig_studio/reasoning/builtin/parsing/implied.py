@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from cmig_studio.core.paths import resource
 from cmig_studio.lexicon.dictionary import sense
+from cmig_studio.lexicon.leanings import leanings
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.features import described
 from cmig_studio.reasoning.builtin.parsing.figure import MOST_MODIFIERS, Figure, between, kind_of, name_of
@@ -74,6 +75,10 @@ def _from_agent(sentence: Sentence, link: Link, images: set[int]) -> Link:
         return link
     agent = sentence.subject(link.source.head)
     if agent is None or agent.end > link.source.start or agent.head in images:
+        return link
+    # "The news lifted my mood" is still about the mood, the likelier topic of the two.
+    acting, acted_on = (leanings(sentence.words[span.head], "n").topic for span in (agent, link.target))
+    if sentence.tags[link.source.head] != "G" and acting < acted_on:
         return link
     is_among_people = kind_of(sentence, link.target) in PEOPLE
     is_someone = sentence.tags[agent.head] == "U" or (
