@@ -15,14 +15,24 @@ class Collector(QTimer):
         super().__init__(parent, interval=INTERVAL_MILLISECONDS)
         self.timeout.connect(self._collect)
         gc.disable()
+        gc.freeze()
         self.start()
 
     def finish(self) -> None:
         self.stop()
-        gc.collect()
+        self.sweep()
         gc.enable()
+
+    def sweep(self) -> None:
+        """Looks at everything, as is worth it once a project has been closed."""
+        gc.unfreeze()
+        gc.collect()
 
     def _collect(self) -> None:
         counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
         if due := [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]:
             gc.collect(due[-1])
+            if due[-1]:
+                # What has lasted this long is mostly the project and the lexicon. Looking through
+                # thousands of records again at each full collection would stall the window.
+                gc.freeze()

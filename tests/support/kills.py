@@ -83,7 +83,10 @@ def main(root, kills, longest):
         if not folder.exists():
             with Studio(folder) as studio:
                 metaphor = studio.add(studio.analyze("Time is money", meaning="0"))
-                studio.generate(metaphor.id, Order(strategies=("omission",)))
+                # Not a raster: Qt's painting threads would be missing in a forked child, which would hang.
+                studio.sketches.save_svg(
+                    studio.sketches.live(metaphor.id, "omission"), Path(root, "warm.svg")
+                )
         # However slow the machine, some of the kills come after a picture is finished.
         found = kill_once(folder, (kill + 1) * 100_000, chance.uniform(0, longest), kill % 5 == 0)
         print(json.dumps(found), flush=True)

@@ -1,11 +1,12 @@
 """Strokes that the stage, the strips and the gallery share."""
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache, QTransform
 
 from cmig_studio.gui.theme import colour
 
 RADIUS = 4
+SCALED_KILOBYTES = 40_000
 
 
 def fitted(size: QSizeF, box: QRectF) -> QRectF:
@@ -26,16 +27,21 @@ def paint_picture(painter: QPainter, image: QImage, box: QRectF) -> QRectF:
     """The whole picture, never cropped. Returns where it lies."""
     place = QRectF(fitted(QSizeF(image.size()), box).toRect())
     scale = painter.device().devicePixelRatioF()
-    # The painter's own scaling skips pixels when it shrinks.
-    exact = image.scaled(
-        (place.size() * scale).toSize(),
-        Qt.AspectRatioMode.IgnoreAspectRatio,
-        Qt.TransformationMode.SmoothTransformation,
-    )
-    brush = QBrush(exact)
+    brush = QBrush(_scaled(image, (place.size() * scale).toSize()))
     brush.setTransform(QTransform.fromTranslate(place.x(), place.y()).scale(1 / scale, 1 / scale))
     paint_plate(painter, place, brush)
     return place
+
+
+def _scaled(image: QImage, size: QSize) -> QPixmap:
+    """The painter's own scaling skips pixels when it shrinks, and the smooth kind is too slow to repeat."""
+    key, pixmap = f"{image.cacheKey()} {size.width()} {size.height()}", QPixmap()
+    if not QPixmapCache.find(key, pixmap):
+        smooth = Qt.TransformationMode.SmoothTransformation
+        pixmap = QPixmap.fromImage(image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, smooth))
+        QPixmapCache.setCacheLimit(SCALED_KILOBYTES)
+        QPixmapCache.insert(key, pixmap)
+    return pixmap
 
 
 def paint_ring(painter: QPainter, box: QRectF, token: str, width: float = 2) -> None:
