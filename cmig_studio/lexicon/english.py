@@ -83,6 +83,11 @@ def is_uncounted(name: str, kind: Kind | None) -> bool:
     return head in _nouns()["uncounted"] or (is_usually and head not in _nouns()["counted"])
 
 
+def is_coined_abstraction(word: str) -> bool:
+    """Whether a word that no dictionary has is shaped like an idea: "onboarding", but not "Irving"."""
+    return len(word) > 8 and ABSTRACT_ENDING.search(word) is not None
+
+
 def mention(name: str, kind: Kind | None) -> str:
     """The name as it stands in a general statement: "a lawyer", "grief", "the moon", "children"."""
     is_name = name[:1].isupper() and not (name.isupper() and kind == "person")

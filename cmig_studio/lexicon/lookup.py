@@ -10,7 +10,15 @@ from msgspec import Struct
 
 from cmig_studio.core.paths import resource
 from cmig_studio.lexicon.dictionary import PartOfSpeech, Sense, sense, senses
-from cmig_studio.lexicon.english import DETERMINERS, PRONOUN_NAMES, be, head_words, mention
+from cmig_studio.lexicon.english import (
+    DETERMINERS,
+    PRONOUN_NAMES,
+    be,
+    head_of,
+    head_words,
+    is_coined_abstraction,
+    mention,
+)
 from cmig_studio.lexicon.entries import REALM_OF_KIND, Concept, Idiom, Kind, Property, Realm
 from cmig_studio.lexicon.files import read_colours, read_folder
 
@@ -149,7 +157,8 @@ class Lexicon:
         if found := self.resolve(words):
             return found.concept.kind
         nouns = (sense(name, "n") for name in _endings(head_words(words.lower().split())))
-        return next((cast(Kind, noun.sorts[0]) for noun in nouns if noun), None)
+        coined: Kind | None = "idea" if is_coined_abstraction(head_of(words)) else None
+        return next((cast(Kind, noun.sorts[0]) for noun in nouns if noun), coined)
 
     def nearest_property(self, name: str) -> Property | None:
         """The property itself, or the one that means most nearly the same."""

@@ -84,6 +84,8 @@ def _objection(one: Candidate, pair: Pair, ahead: list[Candidate]) -> str | None
     is_comfort = known.treatment in ("joy", "soft") or known.name in ("warm", "protective", "soothing")
     if target.mood == "grim" and is_comfort and known.tone != "bad":
         reason = reason or f"that would make light of {target.mention}"
+    if known.aspect == "colour" and pair.figure and pair.figure.grounds and target.realm == "object":
+        reason = reason or f"the sentence compares only how {pair.figure.grounds[0]} the two are"
     is_spoilt = target.mood == "grim" and pair.source.modifiers and one.salience < MODIFIED - 5
     if is_spoilt and ahead and known.tone == "good" and closeness(known.name, [ahead[0].name]) < 1:
         reason = reason or f"that no longer holds of {pair.source.mention}"

@@ -101,7 +101,8 @@ class Cues:
         is_felt = target.is_abstract and not (target.kind == "institution" and known.aspect in ACTED)
         if target.form in ("person", "people") and (is_felt or self._suffers):
             return family.felt if family else [own] if known.aspect == "feeling" else [known.place]
-        if family is None:
+        # A real thing's shape is meant plainly: a thin laptop is not a flimsy one.
+        if family is None or (known.aspect == "shape" and target.realm == "object"):
             return [own]
         if target.form == "place":
             return [*family.place, own, *(cue for cue in family.felt if not BODY.search(cue))]

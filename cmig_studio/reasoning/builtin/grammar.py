@@ -29,6 +29,8 @@ def is_many(subject: str) -> bool:
         if word in PREPOSITIONS | RELATIVES or (word.endswith(("ing", "ed")) and _is_noun(words[at - 1]))
     )
     head = words[: next(ends, len(words))]
+    # In "a potter's hands" the article is the potter's.
+    head = head[max((at + 1 for at, word in enumerate(head[:-1]) if word.endswith("'s")), default=0) :]
     is_couple = any(word == "and" and _is_noun(before) for before, word in pairwise(head))
     if is_couple or not head or head[0] in ("a", "an", "one"):
         return is_couple

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from cmig_studio.lexicon.dictionary import sense, senses
-from cmig_studio.lexicon.english import head_of, indefinite, is_plural, mention, says, word_set
+from cmig_studio.lexicon.english import DETERMINERS, head_of, indefinite, is_plural, mention, says, word_set
 from cmig_studio.lexicon.entries import Property
 from cmig_studio.reasoning.builtin.pair import Domain, Pair, gerund
 from cmig_studio.reasoning.builtin.parsing.sentence import PARTITIVES, Sentence, Span
@@ -83,6 +83,10 @@ def _in_own_words(phrase: str, domain: Domain) -> str:
         return phrase
     if domain.modifiers or domain.how == "nearest" or (concept.form == "people" and not domain.is_abstract):
         return phrase if domain.is_abstract else domain.mention
+    # A laptop is a computer, but no "desktop computer".
+    before = own.split(phrase)[0].split()[-1:]
+    if before and sense(before[0], "n") and not (sense(before[0], "a") or before[0] in DETERMINERS):
+        phrase = phrase.replace(f"{before[0]} {concept.name}", concept.name, 1)
     return with_articles(own.sub(lambda _: domain.name, phrase, count=1))
 
 

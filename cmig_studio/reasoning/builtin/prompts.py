@@ -12,7 +12,14 @@ from cmig_studio.lexicon.english import capitalised, head_of, listed, says
 from cmig_studio.lexicon.entries import Property
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.cues import JARRING, Cues, telling
-from cmig_studio.reasoning.builtin.imagery import Censor, in_owners_image, rotated, subject_of, with_articles
+from cmig_studio.reasoning.builtin.imagery import (
+    ANYONE,
+    Censor,
+    in_owners_image,
+    rotated,
+    subject_of,
+    with_articles,
+)
 from cmig_studio.reasoning.builtin.openings import opening, unlike_words
 from cmig_studio.reasoning.builtin.pair import Pair, domain
 from cmig_studio.reasoning.builtin.repertoire import families, staging
@@ -61,7 +68,10 @@ def _as_surroundings(pair: Pair) -> Pair:
     """In "he is drowning in email" it is he who drowns, and the email is all around him."""
     concept, figure = pair.target.concept, pair.figure
     doer = domain(figure.doer).concept if figure and figure.doer else None
-    if not (concept and doer and pair.target.is_abstract) or concept.form in ("person", "people"):
+    if not (concept and doer and pair.target.is_abstract):
+        return pair
+    # The entry's own sufferer says more than "he" does, and less than "nurses".
+    if concept.form in ("person", "people") and doer.name in ANYONE:
         return pair
     scenes = (f"sitting at a table heaped with {concept.material}", f"standing amid {concept.material}")
     lived = replace(concept, subject=doer.subject, form=doer.form, scenes=scenes)

@@ -19,6 +19,7 @@ from cmig_studio.reasoning.builtin.senses import moods
         ("Tide of plastic chokes coastline", "plastic", "choke"),
         ("The insult wounded his pride", "pride", "wound"),
         ("He is in a dark mood", "mood", "dark"),
+        ("Onboarding is a maze", "onboarding", "maze"),
         ("Building trust", "trust", "build"),
         ("Words can wound", "words", "wound"),
         ("The smartphone is a slot machine", "smartphone", "slot machine"),
@@ -66,6 +67,7 @@ def test_the_same_forms_can_be_literal(analyse, text):
         ("Failure is a teacher", "guiding", "cruel"),
         ("A ladder out of poverty", "rising", "precarious"),
         ("Anger spread like a fever", "spreading", "sick"),
+        ("The laptop is as thin as paper", "thin", "white"),
         ("Burnout is a flat battery", "finite", "renewing"),
     ],
 )
@@ -85,6 +87,9 @@ def test_the_meaning_follows_the_sense(analyse):
     [
         ("The recession is a long winter", "a long winter"),
         ("The election is a horse race", "horse race"),
+        ("Nurses are drowning in paperwork", "nurse"),
+        ("Mentoring is a ladder", "are halfway up"),
+        ("The laptop is a rocket", "A laptop"),
         ("Taxes are a burden", "bent double"),
         ("Debt is crushing families", "is crushing"),
     ],

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from cmig_studio.lexicon.dictionary import PartOfSpeech, sense
-from cmig_studio.lexicon.english import word_set
+from cmig_studio.lexicon.english import is_coined_abstraction, word_set
 from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.reasoning.builtin.parsing.tagger import tag, tokenise
 
@@ -99,7 +99,8 @@ class Sentence:
         if lexicon().entry(word):
             return False
         if noun is None:
-            return self.tag(at - 1) != "D" and not self.text.isupper()
+            is_coinage = self.tag(at - 1) == "." and is_coined_abstraction(word)
+            return self.tag(at - 1) != "D" and not (self.text.isupper() or is_coinage)
         return "name" in noun.sorts or (self.tag(at - 1) not in ".D" and not self._is_headline)
 
     @cached_property
