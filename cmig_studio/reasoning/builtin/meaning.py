@@ -66,11 +66,9 @@ def meaning(pair: Pair) -> str:
     subject, figure = _subject(pair), pair.figure
     if figure and figure.idiom:
         return capitalised(f"{subject} {'not ' * figure.negated}{figure.idiom.meaning}.")
-    kept = _distinct(
-        [chip.name for chip in attributes(pair) if chip.kept and not chip.name.startswith(pair.target.name)][
-            :3
-        ]
-    )
+    # "Hope is hopeful" and "corruption is corrupt" say nothing.
+    name, names = pair.target.name, [chip.name for chip in attributes(pair) if chip.kept]
+    kept = _distinct([one for one in names if not (one.startswith(name) or name.startswith(one))][:3])
     first = kept[:1]
     # Crumbling is gradual, but "trust is gradual" says nothing: what a verb does comes before how.
     kept.sort(key=lambda name: pair.role == "acts" and name in MANNERS)

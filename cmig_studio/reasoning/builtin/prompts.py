@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from msgspec.structs import replace
-
 from cmig_studio.core.reasoning import Phrase, Prompt, Reasoning
 from cmig_studio.core.strategy import PROMPT_WORDS, STRATEGIES, Strategy
 from cmig_studio.lexicon.english import capitalised, head_of, listed, says
 from cmig_studio.lexicon.entries import Property
 from cmig_studio.lexicon.lookup import lexicon
+from cmig_studio.reasoning.builtin.casting import as_agent, as_surroundings
 from cmig_studio.reasoning.builtin.cues import JARRING, Cues, telling
 from cmig_studio.reasoning.builtin.imagery import (
-    ANYONE,
     Censor,
     in_owners_image,
     rotated,
@@ -21,7 +19,7 @@ from cmig_studio.reasoning.builtin.imagery import (
     with_articles,
 )
 from cmig_studio.reasoning.builtin.openings import opening, unlike_words
-from cmig_studio.reasoning.builtin.pair import Pair, domain
+from cmig_studio.reasoning.builtin.pair import Pair
 from cmig_studio.reasoning.builtin.repertoire import families, staging
 from cmig_studio.reasoning.checks import unwanted_words
 
@@ -52,32 +50,6 @@ def _censor(pair: Pair, given: Reasoning, strategy: Strategy) -> Censor:
     return Censor(banned)
 
 
-def _as_agent(pair: Pair) -> Pair:
-    """A sufferer can stand for debt, but not for debt that strangles someone else: its emblem does that."""
-    concept = pair.target.concept
-    is_sufferer = pair.target.form == "person" or (
-        pair.target.form == "people" and pair.target.kind != "institution"
-    )
-    if not (concept and pair.patient and pair.target.is_abstract and is_sufferer):
-        return pair
-    emblem = replace(concept, subject=concept.figure, form="object", scenes=staging().scenes["object"][:2])
-    return replace(pair, target=replace(pair.target, concept=emblem))
-
-
-def _as_surroundings(pair: Pair) -> Pair:
-    """In "he is drowning in email" it is he who drowns, and the email is all around him."""
-    concept, figure = pair.target.concept, pair.figure
-    doer = domain(figure.doer).concept if figure and figure.doer else None
-    if not (concept and doer and pair.target.is_abstract):
-        return pair
-    # The entry's own sufferer says more than "he" does, and less than "nurses".
-    if concept.form in ("person", "people") and doer.name in ANYONE:
-        return pair
-    scenes = (f"sitting at a table heaped with {concept.material}", f"standing amid {concept.material}")
-    lived = replace(concept, subject=doer.subject, form=doer.form, scenes=scenes)
-    return replace(pair, target=replace(pair.target, concept=lived))
-
-
 def _is_trait(known: Property | None) -> bool:
     """Someone can be called "brave" or "fierce", but not "gripping" or "burdensome"."""
     return known is not None and known.aspect == "character"
@@ -102,7 +74,7 @@ def _joined(clauses: list[str], turn: int) -> list[str]:
 class Composer:
     def __init__(self, pair: Pair, given: Reasoning, strategy: Strategy) -> None:
         self.pair = pair = (
-            _as_agent(pair) if strategy == "dominant" and pair.patient else _as_surroundings(pair)
+            as_agent(pair) if strategy == "dominant" and pair.patient else as_surroundings(pair)
         )
         self.given, self.strategy = given, strategy
         self.censor = _censor(pair, given, strategy)
@@ -134,7 +106,14 @@ class Composer:
         unwanted = self.echoes | (CHEER if self.is_grim and tones[0] != "good" else frozenset())
         unwanted |= telling(" ".join(unlike_words(list(self.known.values()))))
         unwanted |= RIVALS if strategy == "dominant" else frozenset()
-        self.cues = Cues(pair.target, subject, self.opening.text, self.censor, unwanted, pair.is_suffered)
+        # When rent squeezes a student, it is the student who shows the strain.
+        victim = pair.patient if strategy == "dominant" else None
+        if victim and victim.form in ("person", "people"):
+            self.cues = Cues(
+                victim, subject_of(victim, self.censor), self.opening.text, self.censor, unwanted, True
+            )
+        else:
+            self.cues = Cues(pair.target, subject, self.opening.text, self.censor, unwanted, pair.is_suffered)
 
     def _epithets(self, subject: str) -> list[str]:
         """Minor attributes that simply describe a real subject: a cue for each would pull the scene apart."""

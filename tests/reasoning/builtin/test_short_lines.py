@@ -68,6 +68,8 @@ def test_the_same_forms_can_be_literal(analyse, text):
         ("A ladder out of poverty", "rising", "precarious"),
         ("Anger spread like a fever", "spreading", "sick"),
         ("The laptop is as thin as paper", "thin", "white"),
+        ("Depression is a well", "trapped", "hidden"),
+        ("Our plan is up in the air", "uncertain", "essential"),
         ("Burnout is a flat battery", "finite", "renewing"),
     ],
 )
@@ -96,6 +98,12 @@ def test_the_meaning_follows_the_sense(analyse):
 )
 def test_the_prompt_shows_what_the_line_says(analyse, text, words):
     assert words in analyse(text).prompt("dominant").text
+
+
+def test_the_strain_shows_on_whoever_suffers_it(analyse):
+    opening, _, cues = analyse("Rent is squeezing students").prompt("dominant").text.partition(". ")
+    assert "key" in opening
+    assert "key" not in cues
 
 
 def test_senses_and_phrasal_verbs_name_what_the_lexicon_has():
