@@ -8,8 +8,7 @@ from typing import Annotated
 import typer
 
 from cmig_studio.cli import doctor, families, files, metcl, models, pictures, reasoning, research, system
-from cmig_studio.cli.common import warn
-from cmig_studio.core.errors import StudioError
+from cmig_studio.cli.common import explained, warn
 
 app = typer.Typer(
     help="Turn a metaphor into a picture. With no command, it opens the window.",
@@ -71,6 +70,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="cmig-studio")
-    except StudioError as error:
-        warn(str(error))
+    except Exception as error:
+        warn(explained(error))
         sys.exit(1)

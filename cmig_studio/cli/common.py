@@ -6,14 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 from msgspec.structs import replace
 
-from cmig_studio.core.errors import BadInput, StudioError
-from cmig_studio.core.i18n import tr
+from cmig_studio.core.errors import BadInput, StudioError, unexpected
+from cmig_studio.core.files import compact_json, encodable
+from cmig_studio.core.i18n import tr, trn
 from cmig_studio.core.settings import Settings, load_settings
 from cmig_studio.core.task import Task
+from cmig_studio.studio.events import Change
 from cmig_studio.studio.lists import Entry, read_list
 from cmig_studio.studio.studio import Studio
 
@@ -30,6 +31,8 @@ ReasonerName = Annotated[
 ProjectPath = Annotated[
     Path, typer.Argument(metavar="PROJECT", help="A project's folder.", show_default=False)
 ]
+
+CANCEL_SECONDS = 0.05
 
 # What a command has to say about one input: its JSON object, and the same for a person.
 Answer = tuple[dict[str, object], str]
@@ -50,19 +53,51 @@ def settings_with(**overrides: object) -> Settings:
 
 
 @contextmanager
-def existing_project(path: Path, *, read_only: bool = False) -> Iterator[Studio]:
-    with Studio(path, create=False, read_only=read_only) as studio:
-        for notice in studio.document.notices:
-            warn(notice)
-        yield studio
-        studio.document.save()
+def opened_project(
+    path: Path, settings: Settings | None = None, *, create: bool = False, read_only: bool = False
+) -> Iterator[Studio]:
+    """Passes on what the project has to say, and lets paid pictures arrive after Ctrl+C."""
+    with Studio(path, settings, create=create, read_only=read_only) as studio:
+
+        def tell(change: Change) -> None:
+            while change.topic == "notice" and studio.document.notices:
+                warn(studio.document.notices.pop(0))
+
+        studio.events.subscribe(tell)
+        tell(Change("notice"))
+        try:
+            yield studio
+        except KeyboardInterrupt:
+            _wait_for_paid_pictures(studio)
+            raise
+
+
+def _wait_for_paid_pictures(studio: Studio) -> None:
+    studio.jobs.dismiss_all()
+    # Those that were only waiting their turn end at once.
+    paid = [job for job in studio.jobs.running("draw") if job.paid and not job.join(CANCEL_SECONDS)]
+    if paid:
+        message = trn(
+            "Waiting for {count} paid picture. Press Ctrl+C again to leave without it.",
+            "Waiting for {count} paid pictures. Press Ctrl+C again to leave without them.",
+            len(paid),
+        )
+        warn(message.format(count=len(paid)))
+    for job in paid:
+        job.join()
+
+
+def explained(error: Exception) -> str:
+    """One line for any failure. A traceback could show a key or a note."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error if isinstance(error, StudioError) else unexpected(error))
 
 
 def entries_from(text: str | None, file: Path | None) -> list[Entry]:
     if (text is None) == (file is None):
         raise BadInput(tr("Give either a text or --file."))
-    # Bytes that are not text reach Python as lone surrogates, which no file could store.
-    return read_list(file) if file else [Entry((text or "").encode(errors="replace").decode())]
+    return read_list(file) if file else [Entry(encodable(text or ""))]
 
 
 def answer_each(entries: Iterable[Entry], answer: Callable[[Entry], Answer], as_json: bool) -> None:
@@ -71,12 +106,14 @@ def answer_each(entries: Iterable[Entry], answer: Callable[[Entry], Answer], as_
     for entry in entries:
         try:
             record, prose = answer(entry)
-        except StudioError as error:
-            failed = True
+        except Exception as error:
+            failed, cause = True, explained(error)
             if as_json:
-                emit({"text": entry.text, "error": str(error)})
+                emit({"text": entry.text, "error": cause})
+            elif entry.text.strip() and not cause.startswith(f"{entry.text}:"):
+                warn(f"{_shortened(entry.text)}: {cause}")
             else:
-                warn(f"{_shortened(entry.text)}: {error}" if entry.text.strip() else str(error))
+                warn(cause)
         else:
             emit(record) if as_json else say(prose)
     if failed:
@@ -85,7 +122,7 @@ def answer_each(entries: Iterable[Entry], answer: Callable[[Entry], Answer], as_
 
 def emit(record: dict[str, object]) -> None:
     # JSON leaves a few characters unescaped that a reader of lines would split on.
-    line = msgspec.json.encode(record).decode().translate(_ESCAPED_BREAKS)
+    line = compact_json(record).decode().translate(_ESCAPED_BREAKS)
     print(line, flush=True)
 
 

@@ -13,7 +13,7 @@ from cmig_studio.cli.common import (
     ReasonerName,
     emit,
     entries_from,
-    existing_project,
+    opened_project,
     progress,
     say,
     settings_with,
@@ -48,7 +48,7 @@ def import_pictures(
     """Add PNG, JPEG, WebP, TIFF, AVIF and HEIC pictures to a project."""
     if archive.is_archive(project):
         raise BadInput(tr("A zip can only be read. Run `unpack` on it first, and import into the folder."))
-    with Studio(project, settings_with(reasoner=reasoner)) as studio:
+    with opened_project(project, settings_with(reasoner=reasoner), create=True) as studio:
         metaphor_id = (
             None if metaphor is None else _metaphor_for(studio, entries_from(metaphor, None)[0].text)
         )
@@ -90,7 +90,7 @@ def export(
         raise BadInput(tr("A contact sheet is a PDF. End its name in .pdf."))
     if suffix in (".pdf", ".pptx"):
         require_qt_libraries(window=False)
-    with existing_project(project, read_only=True) as studio:
+    with opened_project(project, read_only=True) as studio:
         if unknown := [id for id in picture or () if not studio.document.has_picture(id)]:
             raise BadInput(
                 tr("There is no picture “{id}”. `show --json` lists the ids.").format(id=unknown[0])

@@ -7,6 +7,7 @@ import typer
 
 from cmig_studio.cli.common import Answer, Json, answer_each, progress, say, settings_with
 from cmig_studio.core.errors import BadInput
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.prototypes import DEFAULT_LIMIT, Knowledge
 from cmig_studio.studio.lists import TEXT_COLUMNS, Entry, read_list
@@ -103,8 +104,7 @@ def knowledge(
 def _entries(words: list[str], kb: list[str], file: Path | None, family: str | None) -> list[Entry]:
     if [bool(words or kb), bool(file), bool(family)].count(True) != 1 or (not kb and len(words) > 2):
         raise BadInput(tr("Give a target and a source, or one of --kb, --file and --family."))
-    # Bytes that are not text reach Python as lone surrogates, which could not be printed.
-    given = [each.encode(errors="replace").decode() for each in (*kb, *words, *filter(None, [family]))]
+    given = [encodable(each) for each in (*kb, *words, *filter(None, [family]))]
     if len(given) == 2 and not kb:
         entries = [Entry("", *given)]
     else:

@@ -15,7 +15,7 @@ from cmig_studio.cli.common import (
     answer_each,
     emit,
     entries_from,
-    existing_project,
+    opened_project,
     progress,
     say,
     settings_with,
@@ -31,6 +31,7 @@ from cmig_studio.cli.reasoning import (
 )
 from cmig_studio.cli.system import require_qt_libraries
 from cmig_studio.core.aspect import ASPECTS
+from cmig_studio.core.errors import StudioError
 from cmig_studio.core.i18n import tr, trn
 from cmig_studio.core.picture import METRICS, Picture
 from cmig_studio.core.strategy import strategy_title
@@ -67,20 +68,23 @@ def run(
     entries = entries_from(text, file)
     require_qt_libraries(window=False)
     order = Order(generators=tuple(generator or ["sketch"]), count=count, seed=seed, quality=quality)
-    with Studio(project, settings_with(reasoner=reasoner)) as studio:
-        _announce(studio, order, len(entries))
+    with opened_project(project, settings_with(reasoner=reasoner), create=True) as studio:
+        paid = _announce(studio, order, len(entries))
         studio.set_look(aspect=aspect, style=style)
-        for job in studio.queue.collect_pending():
-            job.join()
+        _collect_pending(studio)
 
         def answer(entry: Entry) -> Answer:
             reasoning = analyze_entry(studio, entry, target, source, dependency, interference)
             check_drawable(reasoning)
-            made = studio.generate(studio.add(reasoning).id, order)
+            metaphor = studio.add(reasoning)
+            if paid:
+                # Nothing is bought for a disk that can't keep it.
+                studio.document.store(metaphor)
+                studio.document.save()
+            pictures = _draw(studio, metaphor.id, order)
             if score:
-                _score(studio)
+                pictures = _score(studio, pictures)
             studio.document.save()
-            pictures = [studio.document.picture(picture.id) for picture in made]
             record = reasoning_record(reasoning, reasoner)
             record["images"] = [picture_record(studio, picture) for picture in pictures]
             return record, "\n".join([entry.text, *(picture_prose(studio, picture) for picture in pictures)])
@@ -93,15 +97,14 @@ def run(
 
 def score(project: ProjectPath, as_json: Json = False) -> None:
     """Score the pictures that are not scored yet, downloading the models if need be."""
-    with existing_project(project) as studio:
-        _score(studio)
-        list_pictures(studio, studio.pictures(), as_json)
+    with opened_project(project) as studio:
+        list_pictures(studio, _score(studio, studio.pictures()), as_json)
         _explain_missing_scores(studio)
 
 
 def show(project: ProjectPath, as_json: Json = False) -> None:
     """List a project's pictures."""
-    with existing_project(project, read_only=True) as studio:
+    with opened_project(project, read_only=True) as studio:
         list_pictures(studio, studio.pictures(), as_json)
 
 
@@ -144,19 +147,45 @@ def _sentence(studio: Studio, picture: Picture) -> str:
     return picture.recipe.text or studio.document.reasoning_of(picture).text
 
 
-def _announce(studio: Studio, order: Order, metaphors: int) -> None:
+def _announce(studio: Studio, order: Order, metaphors: int) -> bool:
+    """Says what the order will cost, and returns whether it is paid for."""
     generators = studio.queue.generators(order)
     for notice in filter(None, (generator.notice() for generator in generators)):
         warn(notice)
-    if any(generator.capabilities.paid for generator in generators):
+    if paid := any(generator.capabilities.paid for generator in generators):
         quote = studio.queue.quote(order).times(metaphors)
         message = trn("{count} picture, {price}.", "{count} pictures, {price}.", quote.count)
         warn(message.format(count=quote.count, price=quote.price_text))
+    return paid
 
 
-def _score(studio: Studio) -> None:
+def _collect_pending(studio: Studio) -> None:
+    for job in studio.queue.collect_pending():
+        try:
+            warn(f"{tr('Collecting')}: {studio.document.place_of(job.wait())}")
+        except StudioError as error:
+            warn(f"{tr('Collecting')}: {error}")
+
+
+def _draw(studio: Studio, metaphor_id: str, order: Order) -> list[Picture]:
+    """A failure names the pictures that did arrive, so that nobody pays for them again."""
+    before = len(studio.pictures(metaphor_id))
+    try:
+        return studio.generate(metaphor_id, order)
+    except StudioError as error:
+        if not (kept := len(studio.pictures(metaphor_id)) - before):
+            raise
+        message = trn(
+            "{count} picture did arrive, and is in the project.",
+            "{count} pictures did arrive, and are in the project.",
+            kept,
+        )
+        raise StudioError(f"{error} {message.format(count=kept)}") from None
+
+
+def _score(studio: Studio, pictures: list[Picture]) -> list[Picture]:
     with progress(tr("Scoring")) as task:
-        studio.score(task=task)
+        return studio.score(pictures, task=task)
 
 
 def _explain_missing_scores(studio: Studio) -> None:

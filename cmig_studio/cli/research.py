@@ -16,7 +16,7 @@ from cmig_studio.cli.common import (
     Text,
     emit,
     entries_from,
-    existing_project,
+    opened_project,
     progress,
     say,
     warn,
@@ -86,13 +86,11 @@ def experiment(
         "quality": quality,
     }
     require_qt_libraries(window=False)
-    with Studio(project, create=entries is not None) as studio:
+    with opened_project(project, create=entries is not None) as studio:
         if (plan := saved_plan(studio) or (Plan(entries=entries) if entries else None)) is None:
             raise BadInput(tr("This project holds no experiment yet. Give a list with --file."))
         plan = replace(plan, **{name: value for name, value in named.items() if value is not None})
         trying = Experiment(studio, plan)
-        for notice in studio.document.notices:
-            warn(notice)
         problems = []
         if not report:
             if not _agreed(trying, yes, dry_run):
@@ -123,7 +121,7 @@ def new_study(
     """Write one page for each rater. It needs no server, and does not tell how a picture was made."""
     from cmig_studio.research.study import Studies
 
-    with existing_project(project) as studio, progress(tr("Writing the pages")) as task:
+    with opened_project(project) as studio, progress(tr("Writing the pages")) as task:
         chosen = studio.delivery.choose(picks=picks) if pictures else []
         delivered = Studies(studio).create(out, chosen, raters, prototypes=prototypes, task=task)
     for problem in delivered.problems:
@@ -142,7 +140,7 @@ def import_answers(
     from cmig_studio.research.study import Studies
 
     failed, touched = False, {}
-    with existing_project(project) as studio:
+    with opened_project(project) as studio:
         for file in files:
             try:
                 found, _ = Studies(studio).import_answers(file)
@@ -168,7 +166,7 @@ def results(
     """Show the means, kappa and the pictures to adjudicate."""
     from cmig_studio.research.study import Studies
 
-    with existing_project(project, read_only=True) as studio:
+    with opened_project(project, read_only=True) as studio:
         if not (studies := Studies(studio).all()):
             raise BadInput(tr("This project has no study yet. Start one with: cmig-studio study new"))
         if number is not None and not 1 <= number <= len(studies):
@@ -239,7 +237,7 @@ def _report(trying: "Experiment", folder: Path) -> None:
 def _export_dataset(project: Path, folder: Path) -> None:
     from cmig_studio.research.dataset import export_dataset
 
-    with existing_project(project, read_only=True) as studio, progress(tr("Exporting")) as task:
+    with opened_project(project, read_only=True) as studio, progress(tr("Exporting")) as task:
         delivered = export_dataset(studio, folder, task)
     for problem in delivered.problems:
         warn(problem)

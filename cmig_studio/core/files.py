@@ -1,5 +1,6 @@
 """Reading people's text files, and writing files so that a crash leaves the old or the new one."""
 
+import json
 import os
 import secrets
 from pathlib import Path
@@ -56,8 +57,21 @@ def write_export(path: Path, data: bytes) -> None:
         raise BadInput(tr("Can't write {path}: {cause}.").format(path=path, cause=error.strerror)) from None
 
 
+def encodable(text: str) -> str:
+    """Half a pasted emoji, or a byte of an argument that is not text, is no character. It becomes “?”."""
+    return text.encode(errors="replace").decode()
+
+
+def compact_json(record: object) -> bytes:
+    try:
+        return msgspec.json.encode(record)
+    except UnicodeEncodeError:
+        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False, separators=(",", ":"))
+        return encodable(text).encode()
+
+
 def readable_json(record: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(record)) + b"\n"
+    return msgspec.json.format(compact_json(record)) + b"\n"
 
 
 def write_json(path: Path, record: object) -> None:

@@ -56,7 +56,7 @@ def _catalogue() -> gettext.NullTranslations:
 
 def _setting() -> str:
     """Not through `load_settings`, whose complaints are themselves translated."""
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         return str(json.loads(settings_path().read_bytes())["language"])
     return ""
 

@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from cmig_studio.core.project import Id, Note, Style, new_id
+from cmig_studio.core.project import Id, Moment, Note, Style, new_id
 
 Metric = Literal["lip", "bert_sim", "literal_pull", "prompt_fit"]
 Flag = Literal["none", "pick", "reject"]
 Suffix = Literal["png", "jpg", "webp", "tif", "avif", "heic"]
+Side = Annotated[int, Meta(ge=1, lt=2**31)]
+# Of a picture's width or height. A box may reach a little past the edge.
+Fraction = Annotated[float, Meta(ge=-2, le=2)]
 
 METRICS: tuple[Metric, ...] = ("lip", "bert_sim", "literal_pull", "prompt_fit")
 MAX_SEED = 2**64 - 1
@@ -38,10 +41,10 @@ class Recipe(Struct, frozen=True, kw_only=True):
 class Pin(Struct, frozen=True):
     """A point, or a box if it has a size, in fractions of the upright picture."""
 
-    x: float
-    y: float
-    width: float = 0.0
-    height: float = 0.0
+    x: Fraction
+    y: Fraction
+    width: Fraction = 0.0
+    height: Fraction = 0.0
     note: Note = Note()
 
 
@@ -82,9 +85,9 @@ class Picture(Struct, frozen=True, kw_only=True):
     version: Id | None = None
     suffix: Suffix
     # As displayed, after any rotation.
-    width: int
-    height: int
-    created: float = field(default_factory=time.time)
+    width: Side
+    height: Side
+    created: Moment = field(default_factory=time.time)
     recipe: Recipe = Recipe()
     marks: Marks = Marks()
     scores: Scores = Scores()

@@ -13,6 +13,8 @@ from cmig_studio.core.reasoning import Reasoning
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-z]{1,40}\Z")]
 Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
 Aspect = Annotated[str, Meta(pattern=rf"\A({'|'.join(ASPECTS)})\Z")]
+# In seconds since 1970, within what every system can show as a date.
+Moment = Annotated[float, Meta(ge=0, le=32_000_000_000)]
 
 
 def new_id() -> str:
@@ -64,4 +66,4 @@ class Version(Struct, frozen=True, kw_only=True):
     reasoning: Reasoning
     parent: Id | None = None
     name: str = ""
-    created: float = field(default_factory=time.time)
+    created: Moment = field(default_factory=time.time)

@@ -50,8 +50,8 @@ def load_settings() -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return msgspec.json.decode(read_text(path), type=Settings)
-    except msgspec.DecodeError as error:
+        return msgspec.json.decode(read_text(path).strip() or "{}", type=Settings)
+    except (msgspec.DecodeError, RecursionError) as error:
         message = tr("The settings in {path} can't be read: {cause}. Correct the file or delete it.")
         raise BadInput(message.format(path=path, cause=error)) from None
 

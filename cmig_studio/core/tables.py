@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections import ChainMap, Counter
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
@@ -13,10 +14,11 @@ from cmig_studio.core.i18n import tr
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_ROWS = 20
 MAX_ROWS = 100_000
+LONGEST_HEADER = 100_000
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
-# A line number, and the cells by column.
-Row = tuple[int, dict[str, str]]
+# A line number, and the cells by column. A cell that a short row lacks is empty.
+Row = tuple[int, Mapping[str, str]]
 
 
 def column_name(cell: str) -> str:
@@ -25,35 +27,41 @@ def column_name(cell: str) -> str:
 
 def read_table(text: str, key_columns: Collection[str]) -> list[Row] | None:
     """The rows under the first header that names one of `key_columns`; None if there is no such header."""
+    text = used_rows(text)
     headers = [found for separator in SEPARATORS if (found := _find_header(text, separator, key_columns))]
     if not headers:
         return None
     header_line, separator, columns = min(headers, key=lambda found: (found[0], -len(found[2])))
-    if repeated := [name for name in columns if name and columns.count(name) > 1]:
+    if repeated := [name for name, count in Counter(columns).items() if name and count > 1]:
         message = tr("Line {line} has two columns called “{name}”. Delete or rename one.")
         raise BadInput(message.format(line=header_line, name=repeated[0]))
     rows: list[Row] = []
+    blank = dict.fromkeys(columns, "")
     for line, cells in _lone_cells(text) if len(columns) == 1 else _rows(text, separator, header_line):
-        if line <= header_line or [column_name(cell) for cell in cells] == columns:
+        if line <= header_line or (len(cells) == len(columns) and list(map(column_name, cells)) == columns):
             continue
         if any(cell.strip() for cell in cells[len(columns) :]):
             message = tr("Line {line} has more cells than the header. Put quotes around text with “{mark}”.")
             raise BadInput(message.format(line=line, mark=separator))
-        padded = [*cells, *[""] * len(columns)]
-        rows.append((line, {name: cell.strip() for name, cell in zip(columns, padded, strict=False)}))
-        check_row_count(len(rows))
+        rows.append((line, ChainMap(dict(zip(columns, map(str.strip, cells), strict=False)), blank)))
     return rows
 
 
-def check_row_count(count: int) -> None:
-    if count > MAX_ROWS:
+def used_rows(text: str) -> str:
+    """Less the empty rows that a spreadsheet adds at the end. Too many are refused before any is parsed."""
+    end = len(text.rstrip(f"{SEPARATORS} \r\n"))
+    used = text[:end] + text[end:].partition("\n")[0].partition("\r")[0]
+    if max(used.count("\n"), used.count("\r")) > MAX_ROWS:
         raise BadInput(tr("The file has more than the limit of {limit:,} rows.").format(limit=MAX_ROWS))
+    return used
 
 
 def _find_header(
     text: str, separator: str, key_columns: Collection[str]
 ) -> tuple[int, str, list[str]] | None:
     for line, words in islice(_lines(text), HEADER_WITHIN_ROWS):
+        if len(words) > LONGEST_HEADER:
+            continue
         with suppress(csv.Error):
             columns = [column_name(cell) for cell in next(csv.reader([words], delimiter=separator))]
             # A sentence can hold a column's name between two commas, but its other parts are long.

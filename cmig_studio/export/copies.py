@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-import msgspec
 from msgspec.structs import replace
 
+from cmig_studio.core.files import compact_json
 from cmig_studio.export.item import Item, ai_label
 from cmig_studio.export.metadata import CHUNK, Lineage, write_xmp
 from cmig_studio.export.parameters import write_parameters
@@ -24,7 +24,7 @@ def copy_of(item: Item, form: Form) -> bytes:
     if form == "client":
         labels = Labels(write_xmp(label))
     else:
-        lineage = msgspec.json.encode(Lineage(picture.metaphor, picture.recipe, item.reasoning))
+        lineage = compact_json(Lineage(picture.metaphor, picture.recipe, item.reasoning))
         parameters, stars = write_parameters(picture), picture.marks.stars
         if picture.suffix == "png":
             labels = Labels(write_xmp(label, stars), parameters, {CHUNK: lineage.decode()})

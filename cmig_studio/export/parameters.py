@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from cmig_studio.core.files import encodable
 from cmig_studio.core.picture import MAX_SEED, Picture
 from cmig_studio.core.styles import styled_prompt
 
@@ -76,7 +77,7 @@ def _unquoted(value: str) -> str:
 
 def _words(value: object) -> str:
     # JSON can spell half of a surrogate pair, which no file of ours could store.
-    return value[:MAX_LENGTH].encode(errors="replace").decode() if isinstance(value, str) else ""
+    return encodable(value[:MAX_LENGTH]) if isinstance(value, str) else ""
 
 
 def _seed(value: object) -> int | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cmig_studio.core.errors import ModelUnavailable, ServiceError
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import MAX_SEED
 from cmig_studio.core.settings import Settings
@@ -16,7 +17,7 @@ from cmig_studio.generators.base import Capabilities, Drawn, Generator, Option, 
 from cmig_studio.local import catalogue, pipelines
 from cmig_studio.local.hardware import gpu_bytes
 from cmig_studio.local.jobs import Draw
-from cmig_studio.local.models import LocalModels, encodable
+from cmig_studio.local.models import LocalModels
 
 _OWN = tr("Leave it empty for the model's own.")
 STEPS = Option("steps", tr("Steps"), "whole number", hint=_OWN, limits=(1, 200))

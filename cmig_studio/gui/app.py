@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from cmig_studio.core.errors import StudioError
+from cmig_studio.core.errors import BadInput, StudioError
 from cmig_studio.core.paths import APP_NAME, resource
-from cmig_studio.core.settings import load_settings
+from cmig_studio.core.settings import Settings, load_settings
 from cmig_studio.gui.language import follow_language
 from cmig_studio.gui.window import NAME, Window
 from cmig_studio.studio.studio import Studio
@@ -31,8 +31,19 @@ class Application(QApplication):
 
 
 def first_studio(project: Path | None) -> Studio:
+    """Settings that can't be read are named and left as they are, and the defaults stand in."""
+    try:
+        settings, complaint = load_settings(), ""
+    except BadInput as error:
+        settings, complaint = Settings(), str(error)
+    studio = _first_project(project, settings)
+    if complaint:
+        studio.document.notify(complaint)
+    return studio
+
+
+def _first_project(project: Path | None, settings: Settings) -> Studio:
     """The project asked for, else the one that was open last, else a new one."""
-    settings = load_settings()
     if project:
         return Studio(project, settings, create=False)
     with suppress(StudioError, IndexError):

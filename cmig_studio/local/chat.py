@@ -6,12 +6,13 @@ import msgspec
 
 from cmig_studio.core.chat import Message, Reply
 from cmig_studio.core.errors import ModelUnavailable, ServiceError
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.settings import Settings
 from cmig_studio.core.task import Task
 from cmig_studio.local.catalogue import model_id, short_name
 from cmig_studio.local.jobs import Complete
-from cmig_studio.local.models import LocalModels, encodable
+from cmig_studio.local.models import LocalModels
 from cmig_studio.services.schemas import strict_schema
 
 MAX_REPLY_TOKENS = 1024

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from cmig_studio.core.errors import ModelUnavailable
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.settings import Settings
 from cmig_studio.core.task import Task
@@ -110,11 +111,6 @@ def picture_digest(path: Path) -> str | None:
         return results.file_digest(path) if path.is_file() else None
     except OSError:
         return None
-
-
-def encodable(text: str) -> str:
-    """Tokenisers refuse the halves of surrogate pairs that pasted text can hold."""
-    return text.encode(errors="replace").decode()
 
 
 def _cached(

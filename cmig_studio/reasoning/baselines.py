@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from cmig_studio.core.chat import Chat
 from cmig_studio.core.errors import ServiceError
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Domains, Reasoning
 from cmig_studio.core.settings import Settings
@@ -44,7 +45,7 @@ def haicf_prompt(text: str, chat: Chat, task: Task) -> str:
 
 def vipe_prompt(text: str, seed: int, settings: Settings, task: Task) -> str:
     from cmig_studio.local.jobs import Elaborate
-    from cmig_studio.local.models import LocalModels, encodable
+    from cmig_studio.local.models import LocalModels
 
     models = LocalModels(settings)
     return _usable(models.run("vipe", Elaborate(*models.place("vipe"), encodable(text), seed), task), "ViPE")

@@ -3,10 +3,10 @@
 import hashlib
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from cmig_studio.core.errors import BadInput
+from cmig_studio.core.files import compact_json
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import DESIGNER, MAX_TEXT_LENGTH, Attribute, Reasoning, Step, StepName
 from cmig_studio.core.strategy import STRATEGIES
@@ -32,7 +32,7 @@ def fingerprint(reasoning: Reasoning, name: StepName) -> str:
         inputs.append(reasoning.meaning_text)
     if name in STRATEGIES:
         inputs += [reasoning.kept, reasoning.removed, reasoning.take]
-    return hashlib.blake2b(msgspec.json.encode(inputs), digest_size=8).hexdigest()
+    return hashlib.blake2b(compact_json(inputs), digest_size=8).hexdigest()
 
 
 def by_designer(reasoning: Reasoning, name: StepName) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import struct
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from cmig_studio.core.picture import Picture
 from cmig_studio.core.project import Metaphor, Project, Version, new_id
 from cmig_studio.core.task import Task
 from cmig_studio.storage import layout
+from cmig_studio.storage.folder import is_taken
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
@@ -24,6 +26,9 @@ MAX_BYTES = 100_000_000_000
 # Pictures hardly shrink, and records do by about five times, so more than this is a bomb.
 MAX_SWELLING, SWELLING_ALLOWED_BYTES = 100, 200_000_000
 README = "README.txt"
+
+_TAIL_BYTES = 70_000
+_ZIP64_END = re.compile(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", re.DOTALL)
 
 # Not `pending/`: a job's claim names a server, and belongs to the key on this computer.
 _MEMBER = re.compile(
@@ -68,7 +73,7 @@ def pack(
 
 def unpack(path: Path, folder: Path, task: Task) -> list[str]:
     """Makes `folder`, whole or not at all. Returns a message for each damaged file, which is left out."""
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+    if is_taken(folder):
         raise StorageError(tr("{path} already exists. Choose a new name.").format(path=folder))
     damaged = []
     with _opened(path) as archive, _scratch_beside(folder) as scratch:
@@ -101,6 +106,7 @@ def _opened(path: Path) -> "ZipFile":
     from zipfile import BadZipFile, ZipFile
 
     try:
+        _check_count(_declared_count(path), path)
         return ZipFile(path)
     except OSError as error:
         raise BadInput(tr("Can't read {path}: {cause}.").format(path=path, cause=error.strerror)) from None
@@ -108,13 +114,25 @@ def _opened(path: Path) -> "ZipFile":
         raise _damaged(path) from None
 
 
+def _declared_count(path: Path) -> int:
+    """From the end record that a zip of over 65,535 files has. Listing millions would take minutes."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
+        found = _ZIP64_END.search(file.read())
+    return struct.unpack("<Q", found[1])[0] if found else 0
+
+
+def _check_count(count: int, path: Path) -> None:
+    if count > MAX_FILES:
+        message = tr("{name} holds more than the limit of {limit:,} files.")
+        raise BadInput(message.format(name=path.name, limit=MAX_FILES))
+
+
 def _members(archive: "ZipFile", path: Path) -> dict[str, "ZipInfo"]:
     """By their names in a project, which may lie in a folder of the zip, as Finder and Explorer make it."""
     from cmig_studio.core.imaging import MAX_PICTURE_BYTES
 
-    if len(archive.filelist) > MAX_FILES:
-        message = tr("{name} holds more than the limit of {limit:,} files.")
-        raise BadInput(message.format(name=path.name, limit=MAX_FILES))
+    _check_count(len(archive.filelist), path)
     named = {member.filename.replace("\\", "/"): member for member in archive.filelist}
     if any(PureWindowsPath(name).anchor or ".." in name.split("/") for name in named):
         raise BadInput(tr("{name} has files that would land outside its folder.").format(name=path.name))

@@ -2,8 +2,8 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,11 +14,26 @@ from cmig_studio.core.errors import BadInput, StorageError
 from cmig_studio.core.files import read_bytes, readable_json, write_atomically
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.paths import cache_dir
-from cmig_studio.core.project import Project, new_id
+from cmig_studio.core.project import Metaphor, Project, new_id
 from cmig_studio.storage import layout
 from cmig_studio.storage.layout import BACKUP_FOLDER, PROJECT_FILE, SET_ASIDE_FOLDER, Record
 
 Decoded = TypeVar("Decoded")
+
+
+def is_taken(place: Path) -> bool:
+    return place.exists() and (not place.is_dir() or any(place.iterdir()))
+
+
+@contextmanager
+def reading(path: Path | None) -> Iterator[None]:
+    """Words the ways in which a place can be out of reach: no permission, a loop of links, a bad name."""
+    try:
+        yield
+    except (OSError, RuntimeError, ValueError) as error:
+        cause = str(getattr(error, "strerror", None) or error).rstrip(".")
+        place = getattr(error, "filename", None) or path
+        raise StorageError(tr("Can't read {path}: {cause}.").format(path=place, cause=cause)) from None
 
 
 class ProjectFolder:
@@ -32,7 +47,15 @@ class ProjectFolder:
 
     @property
     def holds_project(self) -> bool:
-        return any((self.root / name).exists() for name in (PROJECT_FILE, f"{BACKUP_FOLDER}/{PROJECT_FILE}"))
+        heads = (self.root / PROJECT_FILE, self.root / BACKUP_FOLDER / PROJECT_FILE)
+        metaphors = self.root.glob(f"{layout.FOLDERS[Metaphor]}/{'[0-9a-f]' * len(new_id())}.json")
+        return any(head.exists() for head in heads) or any(metaphors)
+
+    @property
+    def has_room_for_project(self) -> bool:
+        """A project can lie beside other files, but would take those in its own folders for its own."""
+        places = (self.root / name for name in (*layout.FOLDERS.values(), BACKUP_FOLDER))
+        return not any(map(is_taken, places))
 
     def lock(self) -> None:
         try:
@@ -90,6 +113,25 @@ class ProjectFolder:
         self.path(f"{BACKUP_FOLDER}/{name}").unlink(missing_ok=True)
         self.path(name).unlink(missing_ok=True)
 
+    @contextmanager
+    def being_filled(self) -> Iterator[None]:
+        """Locks a new or empty folder. After a failure it is free and empty again, for another try."""
+        with reading(self.root):
+            if is_taken(self.root):
+                raise StorageError(tr("{path} already exists. Choose a new name.").format(path=self.root))
+            self.lock()
+        try:
+            yield
+        except BaseException as error:
+            for name in (*layout.FOLDERS.values(), layout.ANNEX_FOLDER, BACKUP_FOLDER):
+                shutil.rmtree(self.root / name, ignore_errors=True)
+            with suppress(OSError):
+                (self.root / PROJECT_FILE).unlink()
+            self.unlock()
+            if isinstance(error, OSError):
+                raise StorageError(tr("Not saved: {cause}").format(cause=error.strerror)) from None
+            raise
+
     def copy_images_to(self, other: "ProjectFolder", names: list[str]) -> None:
         for name in names:
             with suppress(StorageError):
@@ -107,10 +149,12 @@ class ProjectFolder:
 
     def _set_aside_if_changed(self, name: str) -> None:
         path = self.path(name)
-        if not path.exists() or hash(self._bytes(name)) == self._seen.get(name):
-            return
+        with suppress(BadInput):
+            if not path.exists() or hash(self._bytes(name)) == self._seen.get(name):
+                return
         kept = f"{SET_ASIDE_FOLDER}/{new_id()}-{path.name}"
         self.path(SET_ASIDE_FOLDER).mkdir(exist_ok=True)
-        shutil.copyfile(path, self.path(kept))
+        # Moved, not copied: that needs no room on the disk, and no leave to read the file.
+        path.rename(self.path(kept))
         message = tr("{name} was changed outside the studio. That copy is kept as {kept}.")
         self.notify(message.format(name=name, kept=kept))

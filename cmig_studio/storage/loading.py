@@ -38,7 +38,21 @@ class Contents(Struct):
         ]
 
 
-def load(folder: ProjectFolder) -> Contents:
+def open_folder(folder: ProjectFolder, *, create: bool, read_only: bool) -> Contents | None:
+    """Locks it for writing, and gives its records: None where a new project is to start."""
+    may_start = create and not read_only
+    if folder.root.is_file() or not (folder.holds_project or (may_start and folder.has_room_for_project)):
+        raise StorageError(tr("{path} is not a CMIG Studio project.").format(path=folder.root))
+    if not read_only:
+        folder.lock()
+    try:
+        return _load(folder) if folder.holds_project else None
+    except BaseException:
+        folder.unlock()
+        raise
+
+
+def _load(folder: ProjectFolder) -> Contents:
     _refuse_newer_format(folder)
     head = folder.read(layout.PROJECT_FILE, layout.ProjectFile)
     contents = Contents(
@@ -54,11 +68,13 @@ def load(folder: ProjectFolder) -> Contents:
 
 
 def _refuse_newer_format(folder: ProjectFolder) -> None:
-    path = folder.path(layout.PROJECT_FILE)
-    with suppress(BadInput, msgspec.DecodeError, RecursionError):
-        data = read_bytes(path, layout.MAX_RECORD_BYTES) if path.is_file() else b""
-        if msgspec.json.decode(data, type=layout.FormatMark).format > layout.FORMAT:
-            raise StorageError(tr("This project was saved by a newer CMIG Studio. Update to open it."))
+    for name in (layout.PROJECT_FILE, f"{layout.BACKUP_FOLDER}/{layout.PROJECT_FILE}"):
+        path = folder.path(name)
+        with suppress(BadInput, msgspec.DecodeError, RecursionError):
+            data = read_bytes(path, layout.MAX_RECORD_BYTES) if path.is_file() else b""
+            if msgspec.json.decode(data, type=layout.FormatMark).format > layout.FORMAT:
+                raise StorageError(tr("This project was saved by a newer CMIG Studio. Update to open it."))
+            return
 
 
 def _read_all(folder: ProjectFolder, schema: type[Stored]) -> dict[str, Stored]:
@@ -106,13 +122,16 @@ def _record_for(folder: ProjectFolder, name: str, picture_id: str, contents: Con
     header = imaging.inspect(read_bytes(path, imaging.MAX_PICTURE_BYTES) if path.is_file() else b"")
     if path.suffix != f".{header.suffix}":
         raise BadInput(name)
-    if not contents.metaphors:
-        holder = Metaphor()
-        contents.metaphors[holder.id] = holder
-    ticket = contents.tickets.get(picture_id)
+    if ticket := contents.tickets.get(picture_id):
+        holder = Metaphor(ticket.metaphor)
+    else:
+        holder = next(
+            (each for each in reversed(contents.metaphors.values()) if not each.trashed), Metaphor()
+        )
+    contents.metaphors.setdefault(holder.id, holder)
     picture = Picture(
         id=picture_id,
-        metaphor=ticket.metaphor if ticket else next(reversed(contents.metaphors)),
+        metaphor=holder.id,
         suffix=header.suffix,
         width=header.width,
         height=header.height,

@@ -47,13 +47,8 @@ class Saver:
             with self._state:
                 self._cancel_timer()
                 batch = list(self._waiting.items())
-            try:
-                for name, content in batch:
-                    self._write(name, content)
-                self.failure = ""
-            except (OSError, StorageError) as error:
-                cause = error.strerror if isinstance(error, OSError) else None
-                self.failure = tr("Not saved: {cause}").format(cause=cause or error)
+            self.failure = self._write_all(batch)
+            if self.failure:
                 with self._state:
                     self._schedule(RETRY_SECONDS)
             saved = not self.failure
@@ -69,6 +64,23 @@ class Saver:
         with self._writing, self._state:
             self._closed = True
             self._cancel_timer()
+
+    def _write_all(self, batch: list[tuple[str, Content]]) -> str:
+        """Returns the first failure. A record that can't be written does not hold back a picture."""
+        failure = ""
+        for name, content in batch:
+            # A paid job's ticket goes only once all that it brought is safe.
+            if failure and content is None:
+                continue
+            try:
+                self._write(name, content)
+            except (OSError, StorageError) as error:
+                cause = error.strerror if isinstance(error, OSError) else None
+                failure = failure or tr("Not saved: {cause}").format(cause=cause or error)
+                # An image's record follows it, and must not be there without it.
+                if isinstance(content, bytes):
+                    break
+        return failure
 
     def _write(self, name: str, content: Content) -> None:
         if content is None:

@@ -91,6 +91,12 @@ class Baselines:
             self._written[file] = self._annex.read(file, Written)
         return self._written[file]
 
+    def version(self, metaphor_id: str) -> Version:
+        from cmig_studio.reasoning.baselines import unreasoned
+
+        bare = unreasoned(self._studio.reasoning(metaphor_id))
+        return named_version(self._document, metaphor_id, bare, baseline_title())
+
     def generators(self, name: Baseline, order: Order) -> list[Generator]:
         """Those of the order that can draw it. HAICF is nothing but a prompt, which a sketch can't read."""
         chosen = self._studio.queue.generators(order)

@@ -4,6 +4,7 @@ import shutil
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,8 +17,8 @@ from cmig_studio.core.project import Metaphor, Project, Version, new_id
 from cmig_studio.core.reasoning import Reasoning
 from cmig_studio.storage import layout
 from cmig_studio.storage.annex import Annex
-from cmig_studio.storage.folder import ProjectFolder
-from cmig_studio.storage.loading import Contents, load
+from cmig_studio.storage.folder import ProjectFolder, reading
+from cmig_studio.storage.loading import Contents, open_folder
 from cmig_studio.storage.saver import Saver
 from cmig_studio.studio.events import Events
 from cmig_studio.studio.undo import Editable, UndoStack, UndoStep
@@ -41,18 +42,11 @@ class Document:
         self._shelves: tuple[int, dict[tuple[str | None, bool], list[Picture]]] = -1, {}
         self._read_only = read_only
         root = path.parent if path and path.name == layout.PROJECT_FILE else path
-        folder = ProjectFolder(root or drafts_dir() / new_id(), self.notify)
-        if folder.root.is_file() or (path and (read_only or not create) and not folder.holds_project):
-            raise StorageError(tr("{path} is not a CMIG Studio project.").format(path=path))
-        self._started = folder.holds_project
-        if path and not read_only:
-            folder.lock()
-        try:
-            title = folder.root.name if path else ""
-            self._contents = load(folder) if self._started else Contents(Project(title=title))
-        except BaseException:
-            folder.unlock()
-            raise
+        with reading(path):
+            folder = ProjectFolder(root or drafts_dir() / new_id(), self.notify)
+            found = open_folder(folder, create=create, read_only=read_only) if path else None
+        self._started = found is not None
+        self._contents = found or Contents(Project(title=folder.root.name if path else ""))
         self.saver = Saver(folder, lambda: events.announce("saving"))
 
     # Reading
@@ -140,6 +134,8 @@ class Document:
             before = {id: self._editable(id, record) for id, record in after.items()}
             if before != after:
                 self._check_writable()
+                for record in after.values():
+                    layout.check_readable(record, layout.MAX_EDITED_BYTES)
                 self.history.record(UndoStep(label, before, after, merge))
                 self._restore(after)
 
@@ -203,6 +199,7 @@ class Document:
         with self.lock:
             changed = change(self.picture(picture_id))
             if changed != self.picture(picture_id):
+                layout.check_readable(changed, layout.MAX_RECORD_BYTES)
                 self.store(changed)
 
     def discard_ticket(self, ticket: Ticket) -> None:
@@ -234,8 +231,9 @@ class Document:
                     self._contents.tickets[record.id] = record
 
     def notify(self, notice: str) -> None:
-        self.notices.append(notice)
-        self.events.announce("notice")
+        if notice not in self.notices:
+            self.notices.append(notice)
+            self.events.announce("notice")
 
     # The folder
 
@@ -245,26 +243,22 @@ class Document:
 
     def save_as(self, path: Path) -> None:
         """Carries on in a new folder. A named project stays behind as it is; a draft is moved."""
-        new = ProjectFolder(path, self.notify)
-        if new.root.exists() and (new.root.is_file() or any(new.root.iterdir())):
-            raise StorageError(tr("{path} already exists. Choose a new name.").format(path=path))
+        self._check_writable()
+        with reading(path):
+            new = ProjectFolder(Path(path), self.notify)
         self.saver.flush()
-        with self.saver.paused():
-            old, was_draft = self.saver.folder, self.is_draft
+        with new.being_filled(), ExitStack() as pause:
+            # The lock comes before the saver's, as it does for a thread that saves while it holds it.
             with self.lock:
-                records = self._contents.records()
-            new.lock()
-            try:
-                old.copy_images_to(new, [layout.image_name(r) for r in records if isinstance(r, Picture)])
-                Annex(self.saver).copy_to(new)
-                for record in records:
-                    new.write(record)
-            except OSError as error:
-                new.unlock()
-                raise StorageError(tr("Not saved: {cause}").format(cause=error.strerror)) from None
+                pause.enter_context(self.saver.paused())
+                old, was_draft, records = self.saver.folder, self.is_draft, self._contents.records()
+            old.copy_images_to(new, [layout.image_name(r) for r in records if isinstance(r, Picture)])
+            Annex(self.saver).copy_to(new)
+            for record in records:
+                new.write(record)
             self.saver.folder = new
         old.unlock()
-        if was_draft:
+        if was_draft and not new.root.is_relative_to(old.root):
             shutil.rmtree(old.root, ignore_errors=True)
         if not self.project.title or self.project.title == old.root.name:
             self.store(replace(self.project, title=new.root.name))
@@ -283,7 +277,8 @@ class Document:
         self._check_writable()
         if not self._started:
             if self.is_draft:
-                self.saver.folder.lock()
+                with reading(self.path):
+                    self.saver.folder.lock()
             self._started = True
             self.store(self.project)
 

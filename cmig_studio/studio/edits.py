@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cmig_studio.core.errors import BadInput
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import (
     DESIGNER,
@@ -32,7 +33,7 @@ class Edit(NamedTuple):
 def set_text(text: str) -> Edit:
     def apply(reasoning: Reasoning) -> Reasoning:
         keeps_domains = text.strip() or by_designer(reasoning, "domains")
-        return replace(reasoning, text=text, domains=reasoning.domains if keeps_domains else None)
+        return replace(reasoning, text=encodable(text), domains=reasoning.domains if keeps_domains else None)
 
     return Edit(tr("Type the metaphor"), apply, "text")
 
@@ -41,9 +42,13 @@ def set_domains(target: str | None = None, source: str | None = None) -> Edit:
     def apply(reasoning: Reasoning) -> Reasoning:
         domains = reasoning.domains.value if reasoning.domains else Domains()
         if target is not None and target.strip() != domains.target:
-            domains = replace(domains, target=target.strip(), target_text=_found(target, reasoning.text))
+            domains = replace(
+                domains, target=encodable(target.strip()), target_text=_found(target, reasoning.text)
+            )
         if source is not None and source.strip() != domains.source:
-            domains = replace(domains, source=source.strip(), source_text=_found(source, reasoning.text))
+            domains = replace(
+                domains, source=encodable(source.strip()), source_text=_found(source, reasoning.text)
+            )
         return with_step(reasoning, "domains", domains, DESIGNER)
 
     return Edit(tr("Edit the domains"), apply, "source" if target is None else "target")
@@ -164,7 +169,7 @@ def _found(words: str, text: str) -> str | None:
 def _chip_name(name: str) -> str:
     if not name.strip():
         raise BadInput(tr("An attribute needs a name."))
-    return " ".join(name.split())
+    return encodable(" ".join(name.split()))
 
 
 def _chip(reasoning: Reasoning, name: str) -> Attribute | None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from cmig_studio.core.aspect import ASPECTS
 from cmig_studio.core.errors import BadInput
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Marks, Picture, Recipe
 from cmig_studio.core.project import Metaphor, Version
@@ -17,6 +18,7 @@ from cmig_studio.core.strategy import STRATEGIES
 from cmig_studio.core.task import Task
 from cmig_studio.export.item import BY_HAND, IMPORT
 from cmig_studio.export.metadata import Embedded, Lineage, read_embedded
+from cmig_studio.studio.baselines import BASELINES, Baselines
 from cmig_studio.studio.document import Document
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".avif", ".heic", ".heif")
@@ -49,8 +51,8 @@ class Imported(Struct, frozen=True):
 
 
 class Importer:
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, baselines: Baselines) -> None:
+        self._document, self._baselines = document, baselines
 
     def add(
         self,
@@ -61,19 +63,15 @@ class Importer:
     ) -> Imported:
         """Adds pictures to a metaphor, by default the latest. A broken file is named, and the rest go on.
 
-        With a `strategy`, they count as made by hand from that strategy's prompt.
+        With a `strategy`, they count as made by hand from that strategy's or baseline's prompt.
         """
-        if strategy not in ("", *STRATEGIES):
+        if strategy not in ("", *STRATEGIES, *BASELINES):
             raise BadInput(tr("The strategy must be one of: {names}.").format(names=", ".join(STRATEGIES)))
         task, files, imported = task or Task(), list(_files(sources)), Imported([], [])
         metaphor = self._document.metaphor(metaphor_id) if metaphor_id else self._latest()
         for index, file in enumerate(files):
             task.check()
-            name = (
-                file.name.encode(errors="replace").decode()
-                if isinstance(file, Path)
-                else tr("Pasted picture")
-            )
+            name = encodable(file.name) if isinstance(file, Path) else tr("Pasted picture")
             task.report(index / len(files), "")
             try:
                 imported.outcomes.append(self._add(file, metaphor, strategy, imported.restored))
@@ -105,8 +103,8 @@ class Importer:
             version, recipe = self._restore(embedded.lineage, metaphor.id), _as_data(embedded.lineage.recipe)
             restored.append(version)
         elif strategy:
-            version = self._document.pin_version(metaphor.id)
-            recipe = self._by_hand(version.reasoning, strategy, embedded)
+            version, prompt = self._asked_for(metaphor.id, strategy)
+            recipe = self._by_hand(version.reasoning.text, strategy, prompt, embedded)
         else:
             recipe = _with_parameters(Recipe(), embedded)
             with self._document.lock:
@@ -125,11 +123,19 @@ class Importer:
         self._document.add_picture(picture, data)
         return picture
 
-    def _by_hand(self, reasoning: Reasoning, strategy: str, embedded: Embedded) -> Recipe:
+    def _asked_for(self, metaphor_id: str, strategy: str) -> tuple[Version, str]:
+        """The version and the prompt that a picture made by hand for that column came from."""
+        if strategy in BASELINES:
+            written = self._baselines.prompt(metaphor_id, strategy)
+            return self._baselines.version(metaphor_id), written.prompt if written else ""
+        version = self._document.pin_version(metaphor_id)
+        return version, version.reasoning.prompt(strategy).text if strategy in STRATEGIES else ""
+
+    def _by_hand(self, text: str, strategy: str, prompt: str, embedded: Embedded) -> Recipe:
         recipe = Recipe(
-            text=reasoning.text,
+            text=text,
             strategy=strategy,
-            prompt=reasoning.prompt(strategy).text if strategy in STRATEGIES else "",
+            prompt=prompt,
             style=self._document.project.style,
             generator=IMPORT if embedded.from_camera and not embedded.ai_label else BY_HAND,
         )

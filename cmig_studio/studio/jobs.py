@@ -29,6 +29,7 @@ class Job(Generic[Result]):
         self.kind, self.label, self.metaphor, self.strategy, self.paid = kind, label, metaphor, strategy, paid
         self._work, self._changed = work, changed
         self._finished = threading.Event()
+        self._starting = threading.Lock()
         self._reset()
         self._finished.set()
 
@@ -42,9 +43,10 @@ class Job(Generic[Result]):
 
     def start(self) -> None:
         """Runs the work, or runs it again after it failed. A second press of Retry does nothing."""
-        if not self._finished.is_set():
-            return
-        self._reset()
+        with self._starting:
+            if not self._finished.is_set():
+                return
+            self._reset()
         self._changed(self)
         threading.Thread(target=self._run, name=f"cmig-{self.kind}", daemon=True).start()
 
@@ -85,8 +87,10 @@ class Job(Generic[Result]):
             # A fault of ours fails this job, not the window.
             self.error = unexpected(error)
             self.state = "failed"
-        self._changed(self)
-        self._finished.set()
+        try:
+            self._changed(self)
+        finally:
+            self._finished.set()
 
 
 class Jobs:
@@ -95,6 +99,7 @@ class Jobs:
     def __init__(self, events: Events) -> None:
         self._events = events
         self._jobs: dict[str, Job[Any]] = {}
+        self._lock = threading.Lock()
 
     def start(
         self,
@@ -132,8 +137,10 @@ class Jobs:
             self.dismiss(job)
 
     def _changed(self, job: Job[Any]) -> None:
-        if job.state in ("done", "cancelled"):
-            self._jobs.pop(job.id, None)
-        else:
-            self._jobs[job.id] = job
+        # Without the lock, Cancel could put back a job that ends at that moment.
+        with self._lock:
+            if job.state in ("done", "cancelled"):
+                self._jobs.pop(job.id, None)
+            else:
+                self._jobs[job.id] = job
         self._events.announce("job", job.id)

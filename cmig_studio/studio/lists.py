@@ -1,6 +1,7 @@
 """Reads a list of metaphors: one a line, a table, or one JSON object a line."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
@@ -9,7 +10,7 @@ from msgspec import Struct
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.files import read_text
 from cmig_studio.core.i18n import tr
-from cmig_studio.core.tables import Row, check_row_count, read_table
+from cmig_studio.core.tables import Row, read_table, used_rows
 
 TEXT_COLUMNS = ("text", "metaphor", "sentence")
 _CODE_FENCE = re.compile(r"^```\w*", re.MULTILINE)
@@ -24,7 +25,7 @@ class Entry(Struct, frozen=True):
 
 def read_list(path: Path, key_columns: tuple[str, ...] = TEXT_COLUMNS) -> list[Entry]:
     # Both come along when a list is pasted from a web page or a chat.
-    text = _CODE_FENCE.sub("", read_text(path).replace("\N{NO-BREAK SPACE}", " "))
+    text = _CODE_FENCE.sub("", used_rows(read_text(path)).replace("\N{NO-BREAK SPACE}", " "))
     table = _json_lines(text, path) if path.suffix.lower() == ".jsonl" else read_table(text, key_columns)
     if table is not None:
         entries = [_entry(row) for _, row in table]
@@ -32,19 +33,18 @@ def read_list(path: Path, key_columns: tuple[str, ...] = TEXT_COLUMNS) -> list[E
         entries = _single_column(text, path)
     else:
         entries = [Entry(line.strip()) for line in text.replace("\r", "\n").split("\n") if line.strip()]
-    check_row_count(len(entries))
     if not entries:
         raise BadInput(tr("{name} holds no metaphors.").format(name=path.name))
     return entries
 
 
-def _entry(row: dict[str, str]) -> Entry:
+def _entry(row: Mapping[str, str]) -> Entry:
     text = next((row[name] for name in TEXT_COLUMNS if row.get(name)), "")
     return Entry(text, row.get("target") or None, row.get("source") or None, row.get("meaning") or None)
 
 
 def _json_lines(text: str, path: Path) -> list[Row]:
-    rows = []
+    rows: list[Row] = []
     for number, line in enumerate(text.split("\n"), 1):
         try:
             fields = msgspec.json.decode(line, type=dict[str, object]) if line.strip() else None

@@ -1,7 +1,7 @@
 """Keeps the pictures' scores, and the fit of the prompts being edited, up to date."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -61,9 +61,11 @@ class Measurer:
             except StudioError as error:
                 self.refusals[info.role] = str(error)
 
-    def score(self, task: Task) -> None:
+    def score(self, pictures: list[Picture], task: Task) -> None:
         """Measures each picture whose scores are missing, or were made for another meaning or model."""
-        self._measure(self._due(self._document.pictures()), task)
+        for picture in pictures:
+            self._tried.pop(picture.id, None)
+        self._measure(self._due(pictures), task)
 
     def prompt_fit(self, metaphor_id: str, strategy: Strategy) -> Score | None:
         """The fit of the prompt as it stands, known before paying for a picture."""
@@ -75,7 +77,7 @@ class Measurer:
         )
         return score if current else None
 
-    def why_missing(self, pictures: Iterable[Picture]) -> list[str]:
+    def why_missing(self, pictures: list[Picture]) -> list[str]:
         """Each reason for an empty score, once. A refused download explains more than a missing model."""
         missing = (
             reason
@@ -84,6 +86,8 @@ class Measurer:
             if metric not in picture.scores.measured and not lacking_text(metric, self._subject(picture))
         )
         reasons = list(dict.fromkeys(missing))
+        if pictures and self._has_no_model():
+            reasons = [tr("The scoring models are not downloaded.")]
         return list(dict.fromkeys(self.refusals.values())) if reasons and self.refusals else reasons
 
     # In the background, for the window
@@ -137,6 +141,8 @@ class Measurer:
             self._look_at_everything()
 
     def _catch_up(self) -> None:
+        if self._has_no_model():
+            return
         touched, self._touched = self._touched, set()
         pictures = [
             each for each in self._document.pictures() if not touched.isdisjoint((each.id, each.metaphor))
@@ -160,6 +166,9 @@ class Measurer:
         if due or unfitted:
             self._jobs.dismiss_all("score")
             self._jobs.start("score", tr("Scoring"), work).join()
+
+    def _has_no_model(self) -> bool:
+        return {"clip", "sentence"} <= {info.role for info in self.absent_models()}
 
     def _lacks_fit(self, metaphor: Metaphor) -> bool:
         reasoning = metaphor.reasoning

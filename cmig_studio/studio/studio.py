@@ -3,6 +3,7 @@
 import atexit
 import os
 import threading
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Self
 from msgspec.structs import replace
 
 from cmig_studio.core.aspect import ASPECTS
-from cmig_studio.core.errors import BadInput
+from cmig_studio.core.errors import BadInput, StorageError
+from cmig_studio.core.files import encodable
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Picture
 from cmig_studio.core.project import Metaphor, Style
@@ -71,8 +73,11 @@ class Studio:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, raised: object, *_: object) -> None:
+        """Work that did not reach the disk is a failure."""
         self.close()
+        if raised is None and self.document.saver.failure:
+            raise StorageError(self.document.saver.failure)
 
     def close(self) -> None:
         if "measurer" in vars(self):
@@ -126,7 +131,7 @@ class Studio:
         """CMIG's steps for a sentence, with any that are given taken as facts. Nothing is saved."""
         task = task or Task()
         steps.check_text(text)
-        reasoning = Reasoning(text=text)
+        reasoning = Reasoning(text=encodable(text))
         if not (target and source):
             domains = steps.ask(self.reasoner, reasoning, "domains", task)
             reasoning = steps.with_step(reasoning, "domains", domains, self.reasoner.label)
@@ -179,7 +184,10 @@ class Studio:
     def edit(self, metaphor_id: str, edit: Edit) -> Reasoning:
         """Applies one of `edits`. Free steps follow at once; slow or paid ones go out of date."""
         with self.document.lock:
-            reasoning = thinking.flowed(edit.apply(self.reasoning(metaphor_id)), self.reasoner)
+            reasoning = edit.apply(self.reasoning(metaphor_id))
+            # Settings can name a reasoner that is gone, which must not cost the edit.
+            with suppress(BadInput):
+                reasoning = thinking.flowed(reasoning, self.reasoner)
             self.document.change_metaphor(metaphor_id, edit.label, edit.typing, reasoning=reasoning)
         return reasoning
 
@@ -289,7 +297,7 @@ class Studio:
     def importer(self) -> "Importer":
         from cmig_studio.studio.importing import Importer
 
-        return Importer(self.document)
+        return Importer(self.document, self.baselines)
 
     @cached_property
     def delivery(self) -> "Delivery":
@@ -303,10 +311,12 @@ class Studio:
 
         return Measurer(self.document, self.jobs, lambda: self.settings)
 
-    def score(self, *, download: bool = True, task: Task | None = None) -> list[Picture]:
+    def score(
+        self, pictures: list[Picture] | None = None, *, download: bool = True, task: Task | None = None
+    ) -> list[Picture]:
         """Scores what is not scored yet. A model that can't be had leaves a reason in place of a score."""
-        task = task or Task()
-        if download and self.pictures():
+        task, ids = task or Task(), [each.id for each in (self.pictures() if pictures is None else pictures)]
+        if download and ids:
             self.measurer.download(task)
-        self.measurer.score(task)
-        return self.pictures()
+        self.measurer.score(list(map(self.document.picture, ids)), task)
+        return list(map(self.document.picture, ids))

@@ -80,6 +80,7 @@ def test_no_page_goes_out_until_its_key_is_safe(studio, tmp_path):
     with pytest.raises(StorageError, match="Not saved"):
         Studies(studio).create(tmp_path / "pages", studio.pictures()[:1])
     assert not (tmp_path / "pages").exists()
+    (studio.document.path / "research").unlink()
 
 
 def test_means_kappa_and_the_pictures_to_adjudicate(studio, study, tmp_path):

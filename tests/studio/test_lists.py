@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cmig_studio import StudioError
+from cmig_studio.core.tables import MAX_ROWS
 from cmig_studio.studio.lists import Entry, read_list
 
 CLEAN = [Entry("Café life is a stage, they say", "life", "stage"), Entry("Time is money")]
@@ -88,3 +89,15 @@ def test_any_bytes_give_entries_or_a_message(tmp_path, data):
         assert read_list(tmp_path / "list.csv")
     except StudioError as error:
         assert str(error).endswith(".")
+
+
+@pytest.mark.parametrize("name", ["list.txt", "list.csv", "list.jsonl"])
+def test_too_many_rows_are_refused_before_any_is_parsed(tmp_path, name):
+    (tmp_path / name).write_text('text,target\n"' + "a\n" * (MAX_ROWS + 1))
+    with pytest.raises(StudioError, match="100,000 rows"):
+        read_list(tmp_path / name)
+
+
+def test_the_empty_rest_of_a_sheet_does_not_count(tmp_path):
+    (tmp_path / "list.csv").write_bytes(b"text,target\r\nTime is money,\r\n" + b",\r\n" * 1_048_574)
+    assert read_list(tmp_path / "list.csv") == [Entry("Time is money")]

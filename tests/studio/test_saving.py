@@ -170,12 +170,10 @@ def test_a_link_is_neither_read_nor_written_through(saved, folder, tmp_path):
     image = min(folder.glob("images/*.png"))
     image.unlink()
     image.symlink_to(outside / "private.png")
-    with Studio(folder) as again:
+    with pytest.raises(StudioError, match=r"Not saved.*link"), Studio(folder) as again:
         with pytest.raises(StudioError, match="link"):
             again.document.image(again.pictures()[0])
         shutil.rmtree(folder / "metaphors")
         (folder / "metaphors").symlink_to(outside)
         again.edit(saved[1][0].id, edits.swap_domains())
-        with pytest.raises(StudioError, match="link"):
-            again.document.save()
     assert [each.name for each in outside.iterdir()] == ["private.png"]
