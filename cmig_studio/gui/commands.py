@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.gui import culling, projects, transfer
-from cmig_studio.gui.bars.tabs import close_metaphor, metaphor_title, new_metaphor
+from cmig_studio.gui.bars.tabs import close_metaphor, metaphor_title, new_metaphor, step_through_metaphors
 from cmig_studio.gui.generating import generate
 from cmig_studio.gui.language import list_languages
 from cmig_studio.gui.palette import CommandPalette
@@ -62,7 +62,9 @@ def _branch(window: "Window") -> None:
 
 def _paste(window: "Window") -> None:
     session = window.session
-    transfer.paste(session, session.strategy if session.view == "strategies" else "")
+    transfer.paste(
+        session, window.workspace.strategies.board.chosen_column() if session.view == "strategies" else ""
+    )
 
 
 def _export(window: "Window") -> None:
@@ -184,6 +186,19 @@ MENUS: dict[str, list[Command | Submenu | None]] = {
         Command("single", tr("One Picture"), lambda w: w.session.look_closer("single"), ("E",)),
         Command("pair", tr("Compare Two"), lambda w: w.session.look_closer("pair"), ("C", "Ctrl+5")),
         Command("survey", tr("Survey"), lambda w: w.session.look_closer("survey"), ("N",)),
+        None,
+        Command(
+            "next",
+            tr("Next Metaphor"),
+            lambda w: step_through_metaphors(w.session, 1),
+            ("Ctrl+Tab", "Ctrl+]"),
+        ),
+        Command(
+            "previous",
+            tr("Previous Metaphor"),
+            lambda w: step_through_metaphors(w.session, -1),
+            ("Ctrl+Shift+Tab", "Ctrl+["),
+        ),
         None,
         _switch("hide_scores", tr("Hide Scores Until I Have Chosen")),
         Submenu(tr("Theme"), _list_themes),

@@ -9,16 +9,21 @@ from cmig_studio.gui.session import Session
 from cmig_studio.studio import browsing, history
 
 
+def _in_sight(session: Session) -> list[Picture]:
+    """A stray key must not change a picture that the view does not show."""
+    return [] if session.view in ("ideas", "history") else session.selected
+
+
 def rate(session: Session, stars: int) -> None:
-    session.document.mark(session.selection, tr("Rate"), stars=stars)
+    session.document.mark([each.id for each in _in_sight(session)], tr("Rate"), stars=stars)
 
 
 def flag(session: Session, value: Flag) -> None:
-    session.document.mark(session.selection, tr("Flag"), flag=value)
+    session.document.mark([each.id for each in _in_sight(session)], tr("Flag"), flag=value)
 
 
 def trash(session: Session) -> None:
-    ids = [picture.id for picture in session.selected if not picture.marks.trashed]
+    ids = [picture.id for picture in _in_sight(session) if not picture.marks.trashed]
     if ids:
         browsing.trash(session.document, ids)
         text = trn("{count} picture is in the trash.", "{count} pictures are in the trash.", len(ids))

@@ -1,5 +1,6 @@
 """The main view: the steps on the left, the three strategies on the right."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from cmig_studio.gui import transfer
@@ -36,8 +37,16 @@ class StrategiesView(QSplitter):
         transfer.accept_drops(self, session, lambda: "")
         session.watch(self, self._refresh, "metaphor", "focus", "picture")
 
+    def focus_picture(self) -> None:
+        """Leaves any text field, so that the single keys rate and flag."""
+        if self.board.isVisible():
+            self.board.columns[self._session.strategy].stage.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
     def _refresh(self) -> None:
         reasoning = self._session.reasoning
         has_pictures = bool(self._session.document.pictures(self._session.metaphor.id))
         self._pages.setCurrentIndex(reasoning.figurative or has_pictures)
         self._side.setVisible(bool(reasoning.text or reasoning.domains or has_pictures))
+        # The focus must not point at one picture while the keys rate another.
+        if any(each.stage.hasFocus() for each in self.board.columns.values()):
+            self.focus_picture()

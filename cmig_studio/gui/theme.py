@@ -29,6 +29,7 @@ TOKENS = {
     "accent": ("#f3b44e", "#f3b44e"),
     "accent_hover": ("#f8c671", "#eda62f"),
     "accent_text": ("#f3b44e", "#855200"),
+    "ring": ("#f3b44e", "#b87400"),
     "on_accent": ("#1b1b1b", "#1b1b1b"),
     "mark": ("#4d3f24", "#fcecc8"),
     "mark_strong": ("#7a5b1f", "#f8d288"),

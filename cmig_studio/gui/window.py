@@ -23,6 +23,8 @@ from cmig_studio.studio.studio import Studio
 
 NAME = "CMIG Studio"
 PREFERRED_SIZE = QSize(1440, 900)
+# Room for a title bar and borders, whose size is unknown until the window is shown.
+FRAME = QSize(16, 48)
 
 
 class Window(QMainWindow):
@@ -33,9 +35,10 @@ class Window(QMainWindow):
         super().__init__()
         self._app = cast(QApplication, QApplication.instance())
         self._layout_file = QSettings(str(config_dir() / "window.ini"), QSettings.Format.IniFormat)
-        self.resize(self.screen().availableSize().boundedTo(PREFERRED_SIZE))
-        self.restoreGeometry(cast(QByteArray, self._layout_file.value("geometry", QByteArray())))
-        self._app.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        if not self.restoreGeometry(cast(QByteArray, self._layout_file.value("geometry", QByteArray()))):
+            self.resize((self.screen().availableSize() - FRAME).boundedTo(PREFERRED_SIZE))
+        # As a change of setting, so that the panels colour their text again too.
+        self._app.styleHints().colorSchemeChanged.connect(self._announce_theme)
         self._collector = Collector(self)
         self._show_project(studio)
 
@@ -53,6 +56,7 @@ class Window(QMainWindow):
             self.session.tell(str(error), failure=True)
             return
         if self._leave_project():
+            self._collector.sweep()
             self._show_project(studio)
         else:
             studio.close()
@@ -70,6 +74,9 @@ class Window(QMainWindow):
 
     def _show_project(self, studio: Studio) -> None:
         self.session = session = Session(studio)
+        for metaphor in studio.document.metaphors():
+            if metaphor.id == self._layout_file.value("metaphor"):
+                session.open_metaphor(metaphor.id)
         session.watch(self, self._follow_theme, "settings")
         self.workspace = Workspace(session, lambda: projects.save_as(self))
         session.setParent(self.workspace)
@@ -82,6 +89,9 @@ class Window(QMainWindow):
         session.settings_wanted.connect(self.show_settings)
         session.watch(self, self._name_things, "project", "metaphor", "picture", "version", "saving")
         session.post(studio.start_background_work)
+
+    def _announce_theme(self) -> None:
+        self.session.touch("settings")
 
     def _follow_theme(self) -> None:
         apply_theme(self._app, self.session.studio.settings.theme)
@@ -112,6 +122,7 @@ class Window(QMainWindow):
             return False
         self._name_things()
         self._layout_file.setValue("split", self.workspace.strategies.saveState())
+        self._layout_file.setValue("metaphor", session.metaphor.id)
         for dialog in self.findChildren(QDialog):
             dialog.close()
         session.close()

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenuBar, QStackedWidget, QWidget
 
 from cmig_studio.core.i18n import tr
@@ -14,6 +16,7 @@ from cmig_studio.gui.notices import Notices
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.strategies import StrategiesView
 from cmig_studio.gui.widgets.basics import box, column
+from cmig_studio.gui.widgets.tab_order import move_focus
 
 
 class View(NamedTuple):
@@ -63,6 +66,17 @@ class Workspace(QWidget):
             self._views[name] = getattr(import_module(f"{__package__}.{module}"), widget)(self._session)
             self._stack.addWidget(self._views[name])
         return self._views[name]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self._session.view == "strategies":
+            self.strategies.focus_picture()
+        else:
+            self.view(self._session.view).setFocus()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def _refresh(self) -> None:
         session = self._session

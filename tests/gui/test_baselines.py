@@ -108,7 +108,7 @@ def test_the_price_comes_first_and_the_prompt_is_paid_for_once(
     price = studio.baselines.quote("haicf", window.session.order).price_text
     assert "$" in price and not chat_server.bodies + openai.calls
     chat_server.replies.append(HAICF)
-    click(button(column, f"Generate 1 · {price}"))
+    click(button(column, f"Generate 1\n{price}"))
     qtbot.waitUntil(lambda: column.picture is not None)
     assert ELABORATION in openai.calls[-1].json["prompt"] and not column.caveat.isVisible()
     path = studio.document.path

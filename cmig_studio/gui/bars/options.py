@@ -15,6 +15,8 @@ from cmig_studio.gui.widgets.popover import Popover
 from cmig_studio.studio.orders import LAYOUT
 
 COUNTS = (1, 2, 3, 4, 6)
+# A service lists its default first; a person expects these in rising order.
+_RISING = {"low": -2, "medium": -1}
 
 
 class Options(Popover):
@@ -36,6 +38,7 @@ class Options(Popover):
 
         if qualities := [quality for can in able for quality in can.qualities]:
             current = order.quality if order.quality in qualities else qualities[0]
+            qualities.sort(key=lambda each: _RISING.get(each, 0))
             self.quality = self._segments(tr("Quality"), {each: each for each in qualities}, current)
             self.quality.chosen.connect(lambda quality: self._change(quality=quality))
         if any(can.max_seed is not None for can in able):

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from cmig_studio.core.errors import StudioError
@@ -13,7 +14,8 @@ from cmig_studio.gui.board.live import LiveSketches
 from cmig_studio.gui.board.scores import ScoreRow
 from cmig_studio.gui.board.stage import RING
 from cmig_studio.gui.board.strip import SIDE
-from cmig_studio.gui.board.tiles import LIVE, selected_baseline, show_baseline, shown_baseline
+from cmig_studio.gui.board.tiles import LIVE, show_baseline, shown_baseline
+from cmig_studio.gui.generating import hand_over
 from cmig_studio.gui.session import Session
 from cmig_studio.gui.widgets.basics import (
     STRETCH,
@@ -84,7 +86,7 @@ class BaselineColumn(PictureColumn):
         session = self._session
         if shown_baseline(session) != self._name:
             return
-        was_selected = selected_baseline(session)
+        was_selected = self._is_selected
         super()._refresh()
         picture = self.picture
         if was_selected and session.view == "strategies":
@@ -119,12 +121,16 @@ class BaselineColumn(PictureColumn):
             text = tr("One free call to {model}") if free else tr("One call to {model}, at its price")
             text = text.format(model=session.studio.reasoner.label)
         quote = self._baselines.quote(self._name, session.order)
+        if session.by_hand and not unwritten:
+            return _Offer(text, {tr("Copy prompt"): self._hand_over})
         if session.by_hand or not quote.count:
-            why = tr("Choose a generator under “Draw with” to draw it.") if session.by_hand else no_sketch()
+            why = "" if session.by_hand else no_sketch()
             return _Offer(text, {tr("Write the prompt"): self._write_only} if unwritten else {}, why)
         price = tr("Generate {count} · {price}").format(count=quote.count, price=quote.price_text)
         notices = (each.notice() for each in self._baselines.generators(self._name, session.order))
-        return _Offer(text, {price: self._start}, " ".join(filter(None, notices)), price)
+        # A quarter of a laptop's board is too narrow for the whole price on a button.
+        answers = {price.replace(" · ", "\n") if quote.cost != 0 else price: self._start}
+        return _Offer(text, answers, " ".join(filter(None, notices)), price)
 
     def _show_prompt(self) -> None:
         written = self._baselines.prompt(self._session.metaphor.id, self._name)
@@ -135,7 +141,7 @@ class BaselineColumn(PictureColumn):
         self.byline.say(text and (tr("Prompt, by {model}").format(model=author) if author else tr("Prompt")))
 
     def _ring(self) -> str:
-        return "muted" if selected_baseline(self._session) else ""
+        return "muted" if self._is_selected else ""
 
     def _repaint(self) -> None:
         super()._repaint()
@@ -166,6 +172,10 @@ class BaselineColumn(PictureColumn):
         session.set(staged={key: tile for key, tile in session.staged.items() if key != place})
         session.tell("")
         self._baselines.start(*place, session.order)
+
+    def _hand_over(self) -> None:
+        hand_over(self._session, self._name, self.prompt.toPlainText())
+        self.stage.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _write_only(self) -> None:
         self._baselines.start(self._session.metaphor.id, self._name, None)

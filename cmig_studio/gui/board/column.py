@@ -1,13 +1,16 @@
 """One strategy: its picture, its earlier pictures, its scores and, if asked, its prompt."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from cmig_studio.core.aspect import ratio
+from cmig_studio.core.errors import ServiceError, StudioError
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.picture import Picture
 from cmig_studio.core.strategy import Strategy, strategy_title
@@ -17,7 +20,7 @@ from cmig_studio.gui.board.scores import ScoreCard
 from cmig_studio.gui.board.stage import RING, Stage
 from cmig_studio.gui.board.strip import SIDE, Strip
 from cmig_studio.gui.board.tiles import LIVE, Tile, selected_baseline, staged_tile, tiles_of
-from cmig_studio.gui.generating import generate
+from cmig_studio.gui.generating import generate, generate_in_place_of
 from cmig_studio.gui.picture_menu import show_picture_menu
 from cmig_studio.gui.session import Session, Watched
 from cmig_studio.gui.steps.prompt import PromptEditor
@@ -26,6 +29,7 @@ from cmig_studio.gui.widgets.basics import (
     STRETCH,
     ElidedLabel,
     Label,
+    as_tip,
     column,
     icon_button,
     keeps_its_room,
@@ -33,10 +37,13 @@ from cmig_studio.gui.widgets.basics import (
 )
 from cmig_studio.gui.widgets.choices import Stars
 from cmig_studio.gui.widgets.note import NoteEditor
+from cmig_studio.gui.widgets.notice import Answers
 from cmig_studio.studio.jobs import Job
 
 # Below this width, as with a fourth column on a laptop, words need the room more than bars do.
 NARROW = 280
+# The same prompt or model would only fail again.
+_FAULTS_OF_THE_RECIPE = ("refused", "model")
 TOPICS: tuple[Watched, ...] = ("metaphor", "project", "picture", "job", "focus", "fit", "settings")
 
 
@@ -56,17 +63,23 @@ class PictureColumn(QWidget):
         keeps_its_room(self.stars)
 
         self.stage.pressed.connect(self._select)
+        self.stage.reached.connect(lambda: None if self._is_selected else self._select())
         self.stage.opened.connect(lambda: session.look_closer("single") if self.picture else None)
         self.stage.dragged.connect(lambda: transfer.drag_out(self, session, session.selected))
         self.stage.menu_wanted.connect(self._show_menu)
         self.strip.chosen.connect(self._put_on_stage)
         self.stars.rated.connect(lambda stars: self._mark(tr("Rate the picture"), "", stars=stars))
         self.note.edited.connect(lambda note: self._mark(tr("Edit the note"), "note", note=note))
+        transfer.accept_drops(self, session, lambda: strategy)
         session.thumbnails.ready.connect(self._repaint)
 
     @property
     def picture(self) -> Picture | None:
         return self.tile if isinstance(self.tile, Picture) else None
+
+    @property
+    def _is_selected(self) -> bool:
+        return selected_baseline(self._session)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for score_row in self.scores.rows.values():
@@ -130,7 +143,10 @@ class PictureColumn(QWidget):
         elif job.running:
             self.stage.show_status(f"{job.label}: {job.message}", {tr("Cancel"): dismiss}, job.fraction)
         else:
-            self.stage.show_status(str(job.error), self._session.answers_to(job, "generators"))
+            self.stage.show_status(str(job.error), self._answers_to(job))
+
+    def _answers_to(self, failed: Job[Any]) -> Answers:
+        return self._session.answers_to(failed, "generators")
 
     def _select(self) -> None:
         self._session.set(selection=(self.picture.id,) if self.picture else ())
@@ -158,9 +174,7 @@ class Column(PictureColumn):
         self.term = Label(terms[strategy], "muted")
         self.chosen = ElidedLabel(role="accent")
         self.chosen.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.more = icon_button(
-            "add-line", tr("Generate for this strategy only"), lambda: generate(session, strategy), "tile"
-        )
+        self.more = icon_button("add-line", "", lambda: generate(session, strategy), "tile")
         self.more.setFixedSize(SIDE - 6, SIDE - 6)
         self.prompt = PromptEditor(session, lambda: strategy)
         self.prompt.footer.addWidget(self.prompt.byline)
@@ -175,9 +189,9 @@ class Column(PictureColumn):
         tiles = row(self.strip, 3, self.more, STRETCH, 4, self.stars, gap=0, margins=(1, 0))
         below = column(self.scores, self.note, self.prompt, gap=4, margins=(RING, 0))
         self.setLayout(column(header, self.stage, tiles, below, STRETCH, gap=4))
-        transfer.accept_drops(self, session, lambda: strategy)
         live.drawn.connect(self._repaint)
         session.watch(self, self._refresh, *TOPICS)
+        session.watch(self, self._show_price, "project", "focus", "settings")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -201,10 +215,27 @@ class Column(PictureColumn):
             session.set(selection=(picture.id,) if picture else ())
         self._repaint()
 
+    def _show_price(self) -> None:
+        session, title = self._session, tr("Generate for this strategy only")
+        if session.by_hand:
+            title = tr("Copy prompt")
+        else:
+            with suppress(StudioError):
+                quote = session.studio.queue.quote(replace(session.order, strategies=(self._own,)))
+                title += f" · {quote.price_text}"
+        self.more.setAccessibleName(title)
+        self.more.setToolTip(as_tip(title))
+
     def _ring(self) -> str:
         if self._session.reasoning.strategy == self.strategy:
-            return "accent"
+            return "ring"
         return "muted" if self._is_selected else ""
+
+    def _answers_to(self, failed: Job[Any]) -> Answers:
+        answers = super()._answers_to(failed)
+        if isinstance(failed.error, ServiceError) and failed.error.fault in _FAULTS_OF_THE_RECIPE:
+            return {**answers, tr("Retry"): partial(generate_in_place_of, self._session, failed, self._own)}
+        return answers
 
     def _select(self) -> None:
         self._session.select_strategy(self._own)

@@ -16,11 +16,7 @@ class ScoreNotice(Notice):
     def _refresh(self) -> None:
         session, studio = self._session, self._session.studio
         pictures = session.document.pictures(session.metaphor.id)
-        if (
-            not pictures
-            or studio.settings.hide_scores
-            or (studio.jobs.running("score") and not self.label.text().startswith(self._lead()))
-        ):
+        if not pictures or studio.settings.hide_scores:
             self.say("")
         elif studio.settings.download_scorers is None and (absent := studio.measurer.absent_models()):
             size = sum(info.size_bytes or 0 for info in absent) / 1e9
@@ -33,6 +29,8 @@ class ScoreNotice(Notice):
                 tr("Not now"): lambda: studio.configure(download_scorers=False),
             }
             self.say(question.format(size=size), answers)
+        elif studio.jobs.running("score") and not self.label.text().startswith(self._lead()):
+            self.say("")
         else:
             reasons = " ".join(studio.measurer.why_missing(pictures)[:2])
             text = f"{self._lead()} {reasons}" if reasons and reasons != self._dismissed else ""

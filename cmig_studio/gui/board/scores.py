@@ -47,12 +47,13 @@ class ScoreCard(QWidget):
             "prompt_fit": ScoreRow(tr("Prompt fits the meaning"), tr("Prompt fit")),
         }
         self.pull = Label(role="accent", wrap=True)
-        self.caption = TextBox(tr("What a viewer sees"), tr("What a viewer sees"), "quiet", lines=(1, 3))
+        self.caption = TextBox(tr("What a viewer sees"), tr("What a viewer sees"), "quiet", lines=(1, 4))
         self.caption.edited.connect(self._write_caption)
-        self.author = Label(role="hint")
-        self.setLayout(column(*self.rows.values(), self.pull, 2, row(self.caption, self.author), gap=2))
+        self.author = ElidedLabel(role="hint")
+        self.setLayout(column(*self.rows.values(), self.pull, 2, self.caption, self.author, gap=2))
 
     def show_picture(self, picture: Picture) -> None:
+        self._show_caption(picture)
         self._picture = picture
         opinions, marks = self._session.studio.opinions, picture.marks
         # Hidden scores come back once the designer has made up their own mind.
@@ -63,17 +64,6 @@ class ScoreCard(QWidget):
             standing = opinions.standing(picture, metric)
             score_row.show_score(score, standing, picture.scores.missing.get(metric, tr("Not scored yet.")))
         self._show_pull(picture, scores)
-        seen = (
-            picture.scores.caption
-            if picture.scores.caption and picture.scores.caption.author != DESIGNER
-            else None
-        )
-        # As the placeholder, the model's caption gives way to typing and comes back when that is cleared.
-        self.caption.setPlaceholderText(seen.text if seen else tr("What a viewer sees"))
-        self.caption.setToolTip(as_tip(f"{tr('What a viewer sees')}\n{seen.text if seen else ''}".strip()))
-        self.caption.show_text(picture.marks.caption)
-        self.caption.show()
-        self.author.say(tr("by you") if picture.marks.caption else seen.author[:24] if seen else "")
 
     def show_live(self, strategy: str) -> None:
         """Before there is a picture, only the prompt can be measured."""
@@ -91,6 +81,17 @@ class ScoreCard(QWidget):
             score_row.show_score(score, standing, tr("Generate keeps the picture and scores it."))
         for widget in (self.pull, self.caption, self.author):
             widget.hide()
+
+    def _show_caption(self, picture: Picture) -> None:
+        """The designer's own words, else the model's, which come back when those are cleared."""
+        seen, text, author = picture.scores.caption, picture.marks.caption, tr("by you")
+        is_same = self._picture is not None and self._picture.id == picture.id
+        starting_afresh = is_same and self.caption.hasFocus() and not self.caption.toPlainText()
+        if not text and seen and seen.author != DESIGNER and not starting_afresh:
+            text, author = seen.text, seen.author
+        self.caption.show_text(text)
+        self.caption.show()
+        self.author.say(text and f"{tr('What a viewer sees')} · {author}")
 
     def _show_pull(self, picture: Picture, scores: Mapping[Metric, Score]) -> None:
         pull, reasoning = scores.get("literal_pull"), self._session.document.yardstick(picture)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
+    QFocusEvent,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -13,7 +14,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from cmig_studio.gui.theme import colour
-from cmig_studio.gui.widgets.basics import STRETCH, Label, box, column, row
+from cmig_studio.gui.widgets.basics import STRETCH, Label, box, column
+from cmig_studio.gui.widgets.flow import FlowLayout
 from cmig_studio.gui.widgets.meters import Progress
 from cmig_studio.gui.widgets.notice import AnswerRow, Answers
 from cmig_studio.gui.widgets.painting import paint_badge, paint_picture, paint_plate, paint_ring
@@ -21,10 +23,20 @@ from cmig_studio.gui.widgets.painting import paint_badge, paint_picture, paint_p
 # The room around the picture for the ring.
 RING = 4
 TALLEST = 1.35
+CARD_MARGIN = 12
+_BY_KEYBOARD = (
+    Qt.FocusReason.TabFocusReason,
+    Qt.FocusReason.BacktabFocusReason,
+    Qt.FocusReason.ShortcutFocusReason,
+)
 
 
 class Stage(QWidget):
     pressed = Signal()
+    # The keyboard has come to it.
+    reached = Signal()
+    # -1 or 1, from the arrow keys.
+    stepped = Signal(int)
     opened = Signal()
     dragged = Signal()
     menu_wanted = Signal(object)
@@ -36,14 +48,14 @@ class Stage(QWidget):
         self.ring = ""
         self._ratio = 1.0
         self._pressed_at = QPointF()
+        self._shows_focus = False
         self.status = Label(role="small", wrap=True)
         self.progress = Progress()
-        self.answers = AnswerRow()
-        self.card = box(
-            column(self.status, self.progress, row(self.answers, STRETCH), margins=(12, 12)), "card"
-        )
+        self.answers = AnswerRow(FlowLayout())
+        self._card_layout = column(self.status, self.progress, self.answers, margins=(10, 10))
+        self.card = box(self._card_layout, "card")
         self.card.hide()
-        self.setLayout(column(STRETCH, self.card, STRETCH, margins=(20, 12)))
+        self.setLayout(column(STRETCH, self.card, STRETCH, gap=0, margins=(CARD_MARGIN, CARD_MARGIN)))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -68,12 +80,20 @@ class Stage(QWidget):
         if self.card.isHidden() == bool(text):
             self.card.setVisible(bool(text))
             self.update()
+        self._fit()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(160, 90)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self._shows_focus = event.reason() in _BY_KEYBOARD
+        if event.reason() in _BY_KEYBOARD:
+            self.reached.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position()
@@ -90,6 +110,8 @@ class Stage(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return):
             self.pressed.emit()
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.stepped.emit(1 if event.key() == Qt.Key.Key_Right else -1)
         else:
             super().keyPressEvent(event)
 
@@ -107,8 +129,16 @@ class Stage(QWidget):
             corner = inside.bottomLeft() + QPointF(6, -6)
             for text, accent in self.badges:
                 corner += QPointF(paint_badge(painter, text, corner, accent=accent) + 4, 0)
-            if ring := self.ring or ("faint" if self.hasFocus() else ""):
-                paint_ring(painter, QRectF(self.rect()), ring)
+            if self.hasFocus() and self._shows_focus:
+                paint_ring(painter, QRectF(self.rect()), "text", RING - 1)
+            elif self.ring:
+                paint_ring(painter, QRectF(self.rect()), self.ring)
 
     def _fit(self) -> None:
-        self.setFixedHeight(round((self.width() - 2 * RING) * min(1 / self._ratio, TALLEST)) + 2 * RING)
+        height = round((self.width() - 2 * RING) * min(1 / self._ratio, TALLEST)) + 2 * RING
+        if not self.card.isHidden():
+            needed = self._card_layout.totalHeightForWidth(self.width() - 2 * CARD_MARGIN)
+            self.card.setFixedHeight(needed)
+            # A long message on a wide picture needs more room than the picture does.
+            height = max(height, needed + 2 * CARD_MARGIN)
+        self.setFixedHeight(height)

@@ -99,9 +99,7 @@ class Canvas(QWidget):
                     painter, QRectF(self._wipe_x - 5, self._seen.center().y() - 18, 10, 36), colour("accent")
                 )
             elif self.pictures[0].id in self._session.selection:
-                paint_ring(
-                    painter, self._seen.adjusted(-4, -4, 4, 4), "accent" if self.hasFocus() else "muted"
-                )
+                paint_ring(painter, self._seen.adjusted(-4, -4, 4, 4), "ring" if self.hasFocus() else "muted")
             if viewpoint.crop:
                 paint_headline(painter, viewpoint.headline, frame)
             elif len(self.pictures) == 1 and not viewpoint.thumbnail:

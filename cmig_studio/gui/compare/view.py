@@ -50,6 +50,8 @@ class CompareView(QWidget):
         # The pictures that were asked for, of which the layout shows the first few.
         self._asked: list[str] = []
         self._returning = True
+        # Whether the designer chose fewer than two, and the rest are only company.
+        self._lone = True
         self.shown: list[Picture] = []
         self.cells: list[Cell] = []
         self._grid = QGridLayout()
@@ -140,12 +142,12 @@ class CompareView(QWidget):
     def _pictures_to_show(self, count: int) -> list[Picture]:
         session, document = self._session, self._session.document
         if len(session.selection) > 1 or self._returning or not set(session.selection) <= set(self._asked):
-            self._asked = list(session.selection)
+            self._asked, self._lone = list(session.selection), len(session.selection) < 2
         self._returning = False
         asked = [
             picture for picture in map(document.picture, self._asked) if not document.is_trashed(picture)
         ]
-        if len(asked) < 2:
+        if len(asked) < 2 or (self._lone and len(asked) < count):
             # A lone picture gets the company of its metaphor's newest.
             others = (
                 document.pictures(asked[0].metaphor if asked else session.metaphor.id) or document.pictures()

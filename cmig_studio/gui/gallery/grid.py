@@ -57,7 +57,7 @@ class _TilePainter(QStyledItemDelegate):
         frame = box.adjusted(4, 4, -4, -4 - FOOTER)
         if state & QStyle.StateFlag.State_Selected:
             paint_plate(painter, box, colour("field"))
-            paint_ring(painter, box, "accent")
+            paint_ring(painter, box, "ring")
         elif state & QStyle.StateFlag.State_HasFocus:
             paint_ring(painter, box, "faint", 1)
         if image := session.thumbnails.get(picture):

@@ -105,6 +105,7 @@ class CombinedColumn(_Column):
             "arrow-left-s-line", tr("Previous reading"), lambda: self._turn(-1), "link"
         )
         self.next = icon_button("arrow-right-s-line", tr("Next-best reading"), lambda: self._turn(1), "link")
+        self._heading.addSpacing(8)
         for widget in (self.rank, self.previous, self.next):
             self._heading.addWidget(widget)
         self._heading.addSpacing(HEIGHT - 4)

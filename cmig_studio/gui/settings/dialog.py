@@ -11,6 +11,7 @@ from cmig_studio.gui.settings.models import ModelsPage
 from cmig_studio.gui.settings.privacy import PrivacyPage
 from cmig_studio.gui.settings.services import GeneratorsPage, ReasonersPage
 from cmig_studio.gui.widgets.basics import STRETCH, Button, Label, box, column, literal, row, set_role
+from cmig_studio.gui.widgets.tab_order import move_focus
 
 
 class SettingsDialog(QDialog):
@@ -47,6 +48,9 @@ class SettingsDialog(QDialog):
         self.setLayout(column(box(top, "chrome"), self._stack, box(bottom, "canvas"), gap=0))
         self.show_page(page)
         self.tabs.currentChanged.connect(lambda index: self.show_page(list(self._makers)[index]))
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def show_page(self, name: str) -> None:
         if name not in self.pages:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
+from shiboken6 import isValid
 
 from cmig_studio.core.i18n import tr
 from cmig_studio.core.reasoning import Attribute
@@ -66,6 +67,7 @@ class ChipEntry(QLineEdit):
     def __init__(self) -> None:
         super().__init__()
         self._then: Callable[[str], object] | None = None
+        self._came_from: QWidget | None = None
         set_role(self, "chip")
         self.setMaxLength(MAX_ENTRY)
         self.returnPressed.connect(self._finish)
@@ -73,7 +75,7 @@ class ChipEntry(QLineEdit):
 
     def ask(self, question: str, text: str, then: Callable[[str], object]) -> None:
         self._finish()
-        self._then = then
+        self._then, self._came_from = then, self.window().focusWidget()
         self.setPlaceholderText(question)
         self.setAccessibleName(question)
         self.setText(text)
@@ -96,6 +98,8 @@ class ChipEntry(QLineEdit):
     def _finish(self) -> None:
         then, self._then = self._then, None
         if then:
+            if self.hasFocus() and self._came_from and isValid(self._came_from):
+                self._came_from.setFocus()
             self.hide()
             if self.text().strip():
                 then(self.text())
@@ -145,7 +149,6 @@ class AttributesSection(QWidget):
         self._flow.removeWidget(self.add)
         self._flow.addWidget(chip)
         self._flow.addWidget(self.add)
-        self.setTabOrder(self.add.previousInFocusChain() or self, chip)
         self.chips.append(chip)
 
     def _offer(self, chip: Chip) -> None:

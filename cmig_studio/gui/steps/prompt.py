@@ -23,7 +23,10 @@ COPIED_MILLISECONDS = 1500
 
 
 def copy_prompt(session: Session, strategy: Strategy) -> None:
-    prompt = session.reasoning.prompt(strategy).text
+    copy_styled(session, session.reasoning.prompt(strategy).text)
+
+
+def copy_styled(session: Session, prompt: str) -> None:
     QGuiApplication.clipboard().setText(styled_prompt(prompt, session.document.project.style))
 
 

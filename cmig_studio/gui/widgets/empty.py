@@ -12,7 +12,7 @@ from cmig_studio.gui.widgets.notice import AnswerRow
 class Empty(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.text, self.answers = Label(role="muted", wrap=True), AnswerRow()
+        self.text, self.answers = Label(role="muted", wrap=True), AnswerRow(row())
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(
             column(STRETCH, self.text, row(STRETCH, self.answers, STRETCH), STRETCH, gap=16, margins=(24, 24))
