@@ -143,7 +143,7 @@ def heif_boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
 def opened(picture: bytes | Path) -> Iterator[Image.Image]:
     """The picture as stored. A failure to decode it inside the block is a `BadInput`."""
     try:
-        with _file(picture) as file, Image.open(_checked(file), formats=_formats()) as image:
+        with _file(picture) as file, Image.open(_checked(file), formats=formats()) as image:
             if image.width * image.height > MAX_PIXELS:
                 message = tr("The picture has more than the limit of {count} megapixels.")
                 raise BadInput(message.format(count=MAX_PIXELS // 1_000_000))
@@ -177,7 +177,7 @@ def _plain_file(path: Path) -> Path:
 
 
 @cache
-def _formats() -> list[str]:
+def formats() -> list[str]:
     from pi_heif import register_heif_opener
 
     register_heif_opener()

@@ -1,5 +1,7 @@
 """The sketch generator's entry points. They need no display and no QGuiApplication, and suit any thread."""
 
+import threading
+
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
 
@@ -11,20 +13,25 @@ from cmig_studio.sketch.svg import write_svg
 
 __all__ = ["SketchBrief", "brief_for", "to_image", "to_png", "to_svg"]
 
+# Painting holds the interpreter, so several at once are no quicker and keep a window waiting.
+_painting = threading.Lock()
+
 
 def to_image(brief: SketchBrief, width_px: int) -> QImage:
     return rasterise(compose(brief), max(1, width_px), max(1, round(width_px / ratio(brief.aspect))))
 
 
 def to_png(brief: SketchBrief) -> bytes:
-    scene = compose(brief)
+    with _painting:
+        scene = compose(brief)
+        image = rasterise(scene, *pixel_size(brief.aspect))
     file = QBuffer()
     writer = QImageWriter(file, b"png")
     writer.setText("Title", scene.title)
     writer.setText("Software", "CMIG Studio sketch")
     # Flat colour packs well at a light setting, which is much quicker.
     writer.setCompression(25)
-    writer.write(rasterise(scene, *pixel_size(brief.aspect)))
+    writer.write(image)
     return bytes(file.data().data())
 
 

@@ -39,5 +39,8 @@ class Sketches:
         write_export(path, to_svg(sketch).encode())
 
     def warm_up(self) -> None:
-        """Loads the lexicon and the pictograms, so that the first keystroke does not wait for them."""
+        """Loads the lexicon, the pictograms and the decoders, so that no keystroke waits for them."""
+        from cmig_studio.core import imaging
+
+        imaging.formats()
         to_image(self.preview(Idea("Ideas are seeds", "idea", "seed", "")), 8)

@@ -184,11 +184,9 @@ def _approaches(reasoning: Reasoning) -> dict[str, str]:
         "weakening": tr("The {source} is only suggested, so the viewer completes the thought."),
         "omission": tr("The {source} stays out of the picture; only its character remains."),
     }
-    from cmig_studio.reasoning.builtin.pair import pair_of
+    from cmig_studio.reasoning.builtin.pair import source_noun
 
-    # As a noun that can follow "the", whether the source is a thing, a verb or an adjective.
-    source = re.sub("^something (.+)", r"\1 look", pair_of(reasoning).source.mention)
-    source = re.sub("(?i)^(the|an?) ", "", source)
+    source = source_noun(reasoning)
     return {strategy: sentence.format(source=source) for strategy, sentence in sentences.items()}
 
 

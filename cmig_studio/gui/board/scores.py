@@ -96,8 +96,10 @@ class ScoreCard(QWidget):
     def _show_pull(self, picture: Picture, scores: Mapping[Metric, Score]) -> None:
         pull, reasoning = scores.get("literal_pull"), self._session.document.yardstick(picture)
         if pull and pull.value > 0:
+            from cmig_studio.reasoning.builtin.pair import source_noun
+
             message = tr("Looks more like the {source} than the {target}.")
-            self.pull.say(message.format(source=reasoning.source, target=reasoning.target))
+            self.pull.say(message.format(source=source_noun(reasoning), target=reasoning.target))
             self.pull.setToolTip(as_tip(f"{tr('Literal pull')} {pull.value:+.2f}\n{pull.model}"))
         else:
             self.pull.hide()

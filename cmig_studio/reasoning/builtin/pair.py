@@ -224,3 +224,9 @@ def pair_in(text: str, target: str, source: str) -> Pair:
 
 def pair_of(given: Reasoning) -> Pair:
     return pair_in(given.text, given.target, given.source)
+
+
+def source_noun(given: Reasoning) -> str:
+    """The source as it can follow "the", whether it is a thing, a verb or an adjective."""
+    noun = re.sub("^something (.+)", r"\1 look", pair_of(given).source.mention)
+    return re.sub("(?i)^(the|an?) ", "", noun)

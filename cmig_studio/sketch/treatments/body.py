@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from cmig_studio.lexicon.lookup import lexicon
 from cmig_studio.sketch.colour import blend, lighter, to_lch
 from cmig_studio.sketch.geometry import (
     Box,
@@ -47,8 +48,10 @@ def tilt(stage: Stage, mark: Mark) -> None:
 
 
 def huge(stage: Stage, mark: Mark) -> None:
-    """Larger, with onlookers for scale."""
+    """Larger. Onlookers give the scale of sheer size, and would only clutter power or greed."""
     stage.pose(about(stage.focus.foot, wider=1.12, taller=1.12))
+    if (known := lexicon().property(mark.attribute)) and known.aspect != "size":
+        return
     level = min(max(stage.horizon + 50, stage.focus.bottom), stage.page.bottom - 25)
     onlookers: list[Item] = []
     for across, height, name in ((0.86, 92, "man"), (0.9, 84, "woman"), (0.94, 58, "walker")):
