@@ -7,7 +7,7 @@ import pytest
 from cmig_studio import Studio
 from cmig_studio.core.errors import BadInput
 from cmig_studio.core.task import Task
-from cmig_studio.metcl.catalogue import catalogue, conventional
+from cmig_studio.metcl.catalogue import Family, catalogue, conventional
 from cmig_studio.metcl.families import metanet
 from cmig_studio.metcl.families.classifier import Classifier
 from cmig_studio.metcl.families.query import Query, content_words
@@ -30,9 +30,9 @@ class BagOfWords:
 
     def embed_texts(self, role, texts, task):
         self.embedded += texts
-        vectors = np.zeros((len(texts), 4096), np.float32)
+        vectors = np.zeros((len(texts), 1024), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
-            vector[[zlib.crc32(word.encode()) % 4096 for word in content_words(text) or [""]]] = 1
+            vector[[zlib.crc32(word.encode()) % 1024 for word in content_words(text) or [""]]] = 1
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def entail(self, premise, hypotheses, task):
@@ -113,6 +113,22 @@ def test_the_sentence_model_matches_each_side_and_never_sees_an_example(files, q
         0.5 < sum(each.score for each in found.matches) <= 1.0001
         and "an example sentence" not in models.embedded
     )
+
+
+@pytest.mark.parametrize(
+    ("pair", "family"), [(("debt", "swamp"), "DEBT IS A SWAMP"), (("fame", "smoke"), "FAME IS SMOKE")]
+)
+def test_the_pair_that_the_parser_favours_settles_a_sentence_with_two_metaphors(files, pair, family):
+    query = Query("Debt is a swamp and fame is smoke", pairs=((*pair, 4), (*pair, -9), ("it", "swamp", 9)))
+    found = Classifier(metanet.read_taxonomy(files[0]), BagOfWords).local(query, Task())
+    assert found.matches[0].name == family
+
+
+def test_a_word_reaches_a_family_through_the_scene_that_lists_it():
+    names = ("WORK IS A MACHINE", "WORK IS WAR", "WORK IS A JOURNEY")
+    classifier = Classifier(metanet.Taxonomy(tuple(Family(name, (), ()) for name in names)), BagOfWords)
+    for source, name in zip(("cog", "siege", "detour"), names, strict=True):
+        assert classifier.local(Query("Look at that", "work", source), Task()).matches[0].name == name
 
 
 def test_entailment_reranks_the_shortlist(files):

@@ -1,7 +1,8 @@
 """The best local method: a sentence model compares each side of a family with the words that could be it.
 
 A word is read together with the everyday scenes that it evokes, and so is each side of a family. Where the
-domains are not given, every pair of the sentence's words is tried as target and source.
+domains are not given, every pair of the sentence's words is tried as target and source, and the pairs that
+a parser favours count for more.
 """
 
 import re
@@ -26,13 +27,15 @@ SHARPNESS = 20
 # The first words of a scene give its gist, and embedding them all would slow the first run.
 GIST_WORDS = 24
 CONTEXT_WORDS = 2
+# How firmly the map from words to scenes is held back from learning the lists by heart.
+RIDGE = 2
 # What it is worth to be like a family's name, its target and its source.
-AS_TARGET = (2.9, 2.9, -2.7)
-AS_SOURCE = (3.2, -1.7, 6.7)
-AS_SENTENCE = (3.6, 4.2, 1.0)
-AS_SENTENCE_WITH_DOMAINS = (0.8, 5.4, 0.0)
-AS_CONTEXT = (2.4, 0.0, 1.0)
-KINSHIP = 1.0
+AS_TARGET = (1.0, 0.0, -3.5)
+AS_SOURCE = (4.6, -2.6, 3.9)
+AS_SENTENCE = (2.9, 5.3, 0.0)
+AS_CONTEXT = (1.0, 0.0, 1.5)
+# What it is worth, as the target and as the source, to share that side's scenes and to be its kin.
+SAME_SCENES, KINSHIP = (3.0, 2.6), (2.0, 0.45)
 # Targets that a sentence often leaves unsaid (“we are going nowhere”), and what it is worth to be one.
 UNSPOKEN_TARGETS = (
     "state",
@@ -46,11 +49,13 @@ UNSPOKEN_TARGETS = (
     "life",
     "causation",
 )
-UNSPOKEN, UNSPOKEN_WITH_DOMAINS = 2.5, 0.9
+UNSPOKEN = 1.1
 # A family is less likely for a long name, and for each other family that says nearly the same.
-WORDY, CROWDED = -0.45, -0.3
+WORDY, CROWDED = -0.5, -0.75
 # Log priors of a pair of words: by their distance, for one word as both, and for the parser's pair.
-APART, SAME_WORD, PARSED = -1.5, -2.0, 1.9
+APART, SAME_WORD, PARSED = -0.9, -0.55, 1.9
+# A pair gains for each point that the parser scores it above a hopeless one.
+PAIRED, HOPELESS = 0.53, -5
 # A sentence belongs to a family if both sides are this near; a family without rivals needs less.
 FITS_BY_MEANING, SHARE_IN_FITTING = 0.6, 0.3
 
@@ -75,10 +80,12 @@ class Embedding:
         self._titles = self._stack(lists)
         self._gists = _unit(np.stack([self._stack(words).mean(axis=0) for words in leading]))
         self._facets = np.stack([self._stack(names), self._side(families, 0), self._side(families, 1)])
-        self._unspoken = (self._stack(UNSPOKEN_TARGETS) @ self._facets[1].T).max(axis=0)
+        self._to_scenes = _scene_map([self._stack(words) for words in leading])
+        self._side_scenes = _unit(self._facets[1:] @ self._to_scenes.T @ self._titles)
+        unspoken = (self._stack(UNSPOKEN_TARGETS) @ self._facets[1].T).max(axis=0)
         lengths = np.array([max(1, len(content_words(name))) for name in names])
         twins = np.array([np.exp(10 * (self._facets[0] @ name - 1)).sum() for name in self._facets[0]])
-        self._priors = WORDY * np.log(lengths) + CROWDED * np.log(twins)
+        self._priors = WORDY * np.log(lengths) + CROWDED * np.log(twins) + UNSPOKEN * unspoken
 
     def texts_of(self, query: Query) -> list[str]:
         """What `rank` will embed, for a caller that has many queries to embed at once."""
@@ -87,24 +94,21 @@ class Embedding:
 
     def rank(self, query: Query, count: int, embed: Embed) -> list[Match]:
         known = ChainMap(self._embedded(self.texts_of(query), embed), self._known)
-        candidates, given = _candidates(query), bool(query.target) and not query.guessed
+        candidates = _candidates(query)
         read = _unit(np.stack([known[text] + self._evoked(text, known[text]) for text in candidates]))
         # By facet, family and candidate.
         cosines = np.stack([_dot(self._facets, word) for word in read], axis=-1)
-        as_target, as_source = (np.exp(_dot(cosines.T, np.array(each)).T) for each in (AS_TARGET, AS_SOURCE))
-        nearness = np.array(self._kinship.nearness(query))
+        # By side, family and candidate.
+        likeness = np.stack([_dot(cosines.T, np.array(each)).T for each in (AS_TARGET, AS_SOURCE)])
+        affinity = np.stack([self._affinity(text, known[text]) for text in candidates], axis=-1)
+        as_target, as_source = np.exp(likeness + affinity)
         scores = (
-            np.log(
-                np.einsum("ct,ts,cs->c", as_target, np.exp(_log_priors(query, len(candidates))), as_source)
-            )
-            + np.dot(
-                AS_SENTENCE_WITH_DOMAINS if given else AS_SENTENCE, _dot(self._facets, known[query.text])
-            )
+            np.log(np.einsum("ct,ts,cs->c", as_target, np.exp(_log_priors(query)), as_source))
+            + np.dot(AS_SENTENCE, _dot(self._facets, known[query.text]))
             + np.dot(AS_CONTEXT, _dot(self._facets, known[_context(query)]))
-            + (UNSPOKEN_WITH_DOMAINS if given else UNSPOKEN) * self._unspoken
-            + KINSHIP * nearness.prod(axis=1)
             + self._priors
         )
+        nearness = np.array(self._kinship.nearness(query))
         shares, families = _softmax(scores), self._kinship.families
         weaker_side = cosines[1:].max(axis=2).min(axis=0)
         fits = (nearness.min(axis=1) >= FITS) | (weaker_side + SHARE_IN_FITTING * shares >= FITS_BY_MEANING)
@@ -140,6 +144,13 @@ class Embedding:
             vectors + SCENES_IN_A_SIDE * _softmax(SHARPNESS * vectors @ self._titles.T) @ self._gists
         )
 
+    def _affinity(self, text: str, vector: Vectors) -> Vectors:
+        """By side and family: how far the text shares that side's scenes, and is its kin."""
+        shared = _dot(self._side_scenes, _unit(_dot(self._titles.T, _dot(self._to_scenes, vector))))
+        kin = np.array(self._kinship.nearness(Query(text, text, text)))
+        weighted: Vectors = (shared.T * SAME_SCENES + kin * KINSHIP).T
+        return weighted
+
     def _evoked(self, text: str, vector: Vectors) -> Vectors:
         """The scenes that list a word of the text or a relative of it, and those that it is merely like."""
         strengths = 0.5 * _softmax(SHARPNESS * _dot(self._gists, vector))
@@ -148,6 +159,13 @@ class Embedding:
                 at = self._scenes_of.get(name, [])
                 strengths[at] = np.maximum(strengths[at], near**3)
         return SCENES_IN_A_WORD * min(1.0, float(strengths.sum())) * _unit(_dot(self._titles.T, strengths))
+
+
+def _scene_map(lists: Sequence[Vectors]) -> Vectors:
+    """Ridge regression from the listed words to their scenes, which places an unlisted word too."""
+    words, totals = np.concatenate(lists), np.stack([each.sum(axis=0) for each in lists])
+    spread = words.T @ words + RIDGE * np.eye(words.shape[1], dtype=words.dtype)
+    return np.linalg.solve(spread, totals.T).T
 
 
 def _candidates(query: Query) -> list[str]:
@@ -165,11 +183,18 @@ def _context(query: Query) -> str:
     return query.text if at is None else " ".join(words[max(0, at - CONTEXT_WORDS) : at + CONTEXT_WORDS + 1])
 
 
-def _log_priors(query: Query, count: int) -> NDArray[np.float64]:
+def _log_priors(query: Query) -> NDArray[np.float64]:
     """Of each candidate as the target, by row, with each as the source."""
-    places = np.arange(count)
+    candidates = _candidates(query)
+    places = np.arange(len(candidates))
     distance = np.abs(places[:, None] - places)
     priors = np.where(distance == 0, SAME_WORD, APART * np.log(np.maximum(distance, 1)))
+    place_of, gains = {word: at for at, word in enumerate(candidates)}, np.zeros_like(priors)
+    for target, source, score in query.pairs:
+        if target in place_of and source in place_of:
+            at = place_of[target], place_of[source]
+            gains[at] = max(gains[at], PAIRED * (score - HOPELESS))
+    priors += gains
     if query.target:
         priors[:2, :] = priors[:, :2] = -np.inf
         priors[0, 1] = PARSED

@@ -26,6 +26,8 @@ class Query(Struct, frozen=True):
     source: str = ""
     # Whether a parser proposed the domains, so that other words of the sentence may be the real ones.
     guessed: bool = False
+    # The words that a parser weighed as target and source, with its score; above 0 is likely.
+    pairs: tuple[tuple[str, str, float], ...] = ()
 
 
 class Match(Struct, frozen=True):
