@@ -20,6 +20,7 @@ from cmig_studio.metcl.families.classifier import Classification, Classifier
 from cmig_studio.metcl.families.kinship import FITS
 from cmig_studio.metcl.families.query import Method, Query
 from cmig_studio.reasoning import steps
+from cmig_studio.reasoning.builtin.parsing.implied import scored_pairs
 from cmig_studio.reasoning.registry import make_chat, make_reasoner
 
 if TYPE_CHECKING:
@@ -83,8 +84,8 @@ class Families:
         with suppress(BadInput):
             found = make_reasoner("builtin", self._settings()).domains(Reasoning(text=text), Task())
             if all(domains := (given[0] or found.target, given[1] or found.source)):
-                return Query(text, *domains, guessed=True)
-        return Query(text)
+                return Query(text, *domains, guessed=True, pairs=scored_pairs(text))
+        return Query(text, pairs=scored_pairs(text))
 
     def at_once(self, reasoning: Reasoning) -> Classification:
         """The catalogue's answer for a metaphor, quickly enough for every keystroke."""

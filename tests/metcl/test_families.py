@@ -131,6 +131,12 @@ def test_a_word_reaches_a_family_through_the_scene_that_lists_it():
         assert classifier.local(Query("Look at that", "work", source), Task()).matches[0].name == name
 
 
+def test_a_plain_sentence_brings_the_pairs_that_the_parser_weighed(studio):
+    text = "Inflation devours our savings"
+    assert max(studio.families.query(text).pairs, key=lambda pair: pair[2])[1] == "devours"
+    assert not studio.families.query(text, "inflation", "beast").pairs
+
+
 def test_entailment_reranks_the_shortlist(files):
     classifier = Classifier(metanet.read_taxonomy(files[0]), BagOfWords)
     assert classifier.entailment(Query("???"), Task()).family.name == "FAME IS SMOKE"

@@ -6,7 +6,7 @@ reading that the sentence is literal, which scores 0.
 
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import rtoml
 from msgspec.structs import replace
@@ -35,14 +35,29 @@ def _weights() -> dict[str, float]:
     return rtoml.load(WEIGHTS)
 
 
-def implied(text: str) -> Iterator[Figure]:
+@lru_cache(maxsize=1)
+def _scored(text: str) -> tuple[tuple[Sentence, Link, float], ...]:
     weights = _weights()
-    scored = [
+    return tuple(
         (sentence, link, sum([weights.get(name, 0) * value for name, value in features.items()]))
         for sentence, link, features in described(text)
-        if link.name != "equation" and not _is_one_name(sentence, link)
+    )
+
+
+def scored_pairs(text: str) -> tuple[tuple[str, str, float], ...]:
+    """Each target word and source word that the model weighs, with its score."""
+    return tuple(
+        (sentence.words[link.target.head], sentence.words[link.source.head], score)
+        for sentence, link, score in _scored(text)
+    )
+
+
+def implied(text: str) -> Iterator[Figure]:
+    likely = [
+        (sentence, link, score)
+        for sentence, link, score in _scored(text)
+        if score > 0 and link.name != "equation" and not _is_one_name(sentence, link)
     ]
-    likely = [(sentence, link, score) for sentence, link, score in scored if score > 0]
     # In "a tide of plastic chokes the coast", the tide is an image and can't be what is spoken of.
     images = {link.source.head for _, link, _ in likely if link.name == "of, reversed"}
     for sentence, link, score in likely:
