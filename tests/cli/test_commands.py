@@ -94,15 +94,24 @@ def test_ideas_come_with_reasons():
     assert all(idea["why"] for idea in found["ideas"])
 
 
-def test_the_main_job_loads_neither_torch_nor_widgets(tmp_path):
+def after_drawing(project, code):
+    """Runs the code in a new Python that has just made three sketches through the API."""
     script = (
         "import sys; from cmig_studio import Studio\n"
         "studio = Studio(sys.argv[1]); studio.generate(studio.add(studio.analyze('Time is money')).id)\n"
-        "print({'torch', 'PySide6.QtWidgets', 'openai'} & set(sys.modules))"
     )
-    done = subprocess.run([sys.executable, "-c", script, tmp_path / "p"], capture_output=True, text=True)
+    return subprocess.run([sys.executable, "-c", script + code, project], capture_output=True, text=True)
+
+
+def test_the_main_job_loads_neither_torch_nor_widgets(tmp_path):
+    done = after_drawing(tmp_path / "p", "print({'torch', 'PySide6.QtWidgets', 'openai'} & set(sys.modules))")
     assert done.stdout.strip() == "set()", done.stderr
     assert len(records("show", tmp_path / "p")) == 3
+
+
+def test_a_script_can_open_a_qt_window_after_drawing(tmp_path):
+    done = after_drawing(tmp_path / "p", "from PySide6.QtCore import QThread; print(QThread.isMainThread())")
+    assert done.stdout.strip() == "True", done.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
@@ -110,13 +119,3 @@ def test_with_no_display_it_shows_the_run_command():
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
     done = cmig(env=bare)
     assert done.returncode == 1 and "no display" in done.stderr and ' run "Time is money"' in done.stderr
-
-
-def test_a_script_can_open_a_qt_window_after_drawing(tmp_path):
-    script = (
-        "import sys; from cmig_studio import Studio\n"
-        "studio = Studio(sys.argv[1]); studio.generate(studio.add(studio.analyze('Time is money')).id)\n"
-        "from PySide6.QtCore import QThread; print(QThread.isMainThread())"
-    )
-    done = subprocess.run([sys.executable, "-c", script, tmp_path / "p"], capture_output=True, text=True)
-    assert done.stdout.strip() == "True", done.stderr

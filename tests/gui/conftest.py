@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from cmig_studio.gui.app import first_studio
 from cmig_studio.gui.window import Window
+from tests.support.image_servers import OpenAIServer
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +56,10 @@ def launch(qtbot):
 @pytest.fixture
 def window(launch):
     return launch()
+
+
+@pytest.fixture
+def openai(window):
+    with OpenAIServer() as server:
+        window.session.studio.configure(generator="openai", generators=server.settings().generators)
+        yield server

@@ -6,7 +6,6 @@ from cmig_studio.core.settings import Service
 from cmig_studio.studio import edits
 from tests.support.chat_server import chat_server, completion, error  # noqa: F401
 from tests.support.driving import button, click, press, settle, type_in
-from tests.support.image_servers import OpenAIServer
 
 # ruff: noqa: F811
 
@@ -19,13 +18,6 @@ HAICF = completion({"objects": "people", "meaning": "They moved as one.", "elabo
 def board(window):
     type_in(window.workspace.sentence.text, SENTENCE)
     return window.workspace.strategies.board
-
-
-@pytest.fixture
-def openai(window):
-    with OpenAIServer() as server:
-        window.session.studio.configure(generator="openai", generators=server.settings().generators)
-        yield server
 
 
 def compare_with(board, title):

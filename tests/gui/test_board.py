@@ -11,7 +11,6 @@ from cmig_studio.core.picture import Caption, Scores
 from cmig_studio.gui import theme
 from cmig_studio.gui.board.tiles import show_baseline
 from tests.support.driving import button, click, press, settle, type_in
-from tests.support.image_servers import OpenAIServer
 
 SENTENCE = "My lawyer is a shark"
 
@@ -20,13 +19,6 @@ SENTENCE = "My lawyer is a shark"
 def board(window):
     type_in(window.workspace.sentence.text, SENTENCE)
     return window.workspace.strategies.board
-
-
-@pytest.fixture
-def openai(window):
-    with OpenAIServer() as server:
-        window.session.studio.configure(generator="openai", generators=server.settings().generators)
-        yield server
 
 
 def fail(qtbot, column, server, fault):
